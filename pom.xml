@@ -472,6 +472,8 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
+              <!-- Every class counts as stale, or those that -Dquick compiled would never be linted. -->
+              <staleMillis>-2147483648</staleMillis>
               <compilerArgs>
                 <arg>-Werror</arg>
                 <!-- Reactor and Reactive Streams are automatic modules. -->

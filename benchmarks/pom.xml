@@ -117,6 +117,9 @@
                         <exclude>**/module-info.class</exclude>
                         <exclude>META-INF/*.MF</exclude>
                         <exclude>META-INF/LICENSE*</exclude>
+                        <exclude>META-INF/COPYRIGHT</exclude>
+                        <exclude>META-INF/maven/**</exclude>
+                        <exclude>META-INF/proguard/**</exclude>
                         <exclude>META-INF/io.netty.versions.properties</exclude>
                       </excludes>
                     </filter>

@@ -13,6 +13,11 @@
   <name>Phaseloop Core</name>
   <description>An event loop that runs callbacks in Node.js's order, with a scheduler for each phase.</description>
 
+  <properties>
+    <!-- Lincheck attaches an agent. -->
+    <argLine>-XX:+EnableDynamicAgentLoading</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.jctools</groupId>
