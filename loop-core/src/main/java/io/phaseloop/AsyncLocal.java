@@ -1,0 +1,99 @@
+package io.phaseloop;
+
+import static io.phaseloop.internal.Checks.required;
+
+import io.phaseloop.internal.Failures;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A value that follows one piece of work across callbacks: Node's {@code AsyncLocalStorage}.
+ *
+ * <p>Values are captured when a Node-named method schedules a callback, and when a promise handler is registered.
+ * Schedulers run their tasks with none, because there the caller is often a shared source and not the request. Any
+ * thread may call these methods; actions run at once, on the calling thread.
+ *
+ * @param <T> the value
+ */
+public final class AsyncLocal<T> {
+    /** A variable with no value anywhere. */
+    public AsyncLocal() {}
+
+    /** The value here, or null. */
+    @SuppressWarnings("unchecked") // Only with() adds a value, and it takes a T.
+    public @Nullable T get() {
+        return (T) snapshot().values.get(this);
+    }
+
+    /** Runs the action, and all that it schedules, with this value. Null runs it with none. */
+    public void run(@Nullable T value, Runnable action) {
+        snapshot().with(this, value).run(action);
+    }
+
+    /** Like {@link #run}, for an action with a result. What it throws is thrown as it is, even if checked. */
+    public <R extends @Nullable Object> R call(@Nullable T value, Callable<R> action) {
+        return snapshot().with(this, value).call(action);
+    }
+
+    /** The values of all variables here, to be restored somewhere else. */
+    public static Snapshot snapshot() {
+        Snapshot values = ThreadState.get().values;
+        return values == null ? Snapshot.EMPTY : values;
+    }
+
+    /** The values of all variables at one moment. Immutable, so any thread may use it. */
+    public static final class Snapshot {
+        /** No values. */
+        public static final Snapshot EMPTY = new Snapshot(Map.of());
+
+        private final Map<AsyncLocal<?>, Object> values;
+
+        private Snapshot(Map<AsyncLocal<?>, Object> values) {
+            this.values = values;
+        }
+
+        /** These values, with one set or, for null, removed. */
+        public <T> Snapshot with(AsyncLocal<T> variable, @Nullable T value) {
+            Map<AsyncLocal<?>, Object> changed = new IdentityHashMap<>(values);
+            changed.compute(required(variable, "with", "variable"), (key, old) -> value);
+            return changed.isEmpty() ? EMPTY : new Snapshot(changed);
+        }
+
+        /** Runs the action at once, with these values in place of the thread's. */
+        public void run(Runnable action) {
+            required(action, "run", "action");
+            Snapshot outer = enter();
+            try {
+                action.run();
+            } finally {
+                outer.enter();
+            }
+        }
+
+        /** Like {@link #run}, for an action with a result. What it throws is thrown as it is, even if checked. */
+        public <R extends @Nullable Object> R call(Callable<R> action) {
+            required(action, "call", "action");
+            Snapshot outer = enter();
+            try {
+                return action.call();
+            } catch (Exception e) {
+                throw Failures.rethrow(e);
+            } finally {
+                outer.enter();
+            }
+        }
+
+        /**
+         * For adapters: makes these the thread's values, and returns those that it had. The caller must enter those again
+         * before its callback returns.
+         */
+        public Snapshot enter() {
+            ThreadState state = ThreadState.get();
+            Snapshot outer = state.values;
+            state.values = this == EMPTY ? null : this;
+            return outer == null ? EMPTY : outer;
+        }
+    }
+}

@@ -1,0 +1,151 @@
+package io.phaseloop;
+
+import io.phaseloop.internal.TaskRing;
+import java.util.function.Consumer;
+
+/**
+ * Runs each callback, and after it the drain: all nextTicks, then all microtasks, again until both queues are empty,
+ * then the reports of rejected promises.
+ *
+ * <p>Loop thread only, except where a member says otherwise.
+ */
+final class CallbackRunner {
+    private static final Phase[] PHASES = Phase.values();
+
+    final TaskRing ticks = new TaskRing();
+    final TaskRing microtasks = new TaskRing();
+    final TaskRing lateCatchReports = new TaskRing();
+    final TaskRing rejectionReports = new TaskRing();
+
+    private final Engine engine;
+    private final Thread thread;
+
+    // An ordinal, because storing a reference costs a garbage collector's barrier. The watchdog reads these two
+    // without synchronizing: it needs only to see them change within seconds.
+    private int phase;
+    private long callbackCount;
+
+    private volatile boolean halted;
+
+    CallbackRunner(Engine engine, Thread thread) {
+        this.engine = engine;
+        this.thread = thread;
+    }
+
+    Phase phase() {
+        return PHASES[phase];
+    }
+
+    long callbackCount() {
+        return callbackCount;
+    }
+
+    void enter(Phase next) {
+        phase = next.ordinal();
+    }
+
+    /** Runs the first {@code count} callbacks of a phase's queue. */
+    void runBatch(Phase in, TaskRing queue, int count) {
+        if (count > 0) {
+            enter(in);
+            for (int i = 0; i < count; i++) {
+                run(queue.take());
+            }
+            queue.trim();
+        }
+    }
+
+    void run(Runnable callback) {
+        invoke(callback);
+        drain();
+    }
+
+    /** Runs a callback with no drain after it. */
+    void invoke(Runnable callback) {
+        callbackCount++;
+        try {
+            callback.run();
+        } catch (Throwable failure) {
+            engine.errors.uncaught(failure);
+        }
+        checkpoint();
+    }
+
+    void drain() {
+        if (hasJobs() || hasReports()) {
+            drainQueues();
+        }
+    }
+
+    private void drainQueues() {
+        int outer = phase;
+        do {
+            while (hasJobs()) {
+                exhaust(Phase.NEXT_TICK, ticks);
+                exhaust(Phase.MICROTASK, microtasks);
+            }
+            report();
+        } while (hasJobs() || hasReports());
+        phase = outer;
+    }
+
+    private void exhaust(Phase in, TaskRing queue) {
+        enter(in);
+        while (!queue.isEmpty()) {
+            invoke(queue.take());
+        }
+        queue.trim();
+    }
+
+    private void report() {
+        if (hasReports()) {
+            exhaust(Phase.MICROTASK, lateCatchReports);
+            for (int due = rejectionReports.size(); due > 0; due--) {
+                invoke(rejectionReports.take());
+            }
+            rejectionReports.trim();
+        }
+    }
+
+    private boolean hasJobs() {
+        return !ticks.isEmpty() || !microtasks.isEmpty();
+    }
+
+    private boolean hasReports() {
+        return !rejectionReports.isEmpty() || !lateCatchReports.isEmpty();
+    }
+
+    /** Any thread. Makes the loop unwind at its next checkpoint. */
+    void halt() {
+        halted = true;
+    }
+
+    /** The place between callbacks where an abort takes effect, even inside an endless nextTick chain. */
+    void checkpoint() {
+        if (thread.isInterrupted()) {
+            engine.lifecycle.interrupted();
+        }
+        if (halted) {
+            throw Halt.SIGNAL;
+        }
+    }
+
+    void dropAll(Consumer<Runnable> dropped) {
+        ticks.takeAll(dropped);
+        microtasks.takeAll(dropped);
+        lateCatchReports.takeAll(report -> {});
+        rejectionReports.takeAll(report -> {});
+    }
+
+    /** Unwinds the loop's own frames. It never passes through a user's, and is ready when memory has run out. */
+    static final class Halt extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        @SuppressWarnings("StaticAssignmentOfThrowable")
+        private static final Halt SIGNAL = new Halt();
+
+        private Halt() {
+            super(null, null, false, false);
+        }
+    }
+}

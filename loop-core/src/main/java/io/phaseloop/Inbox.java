@@ -1,0 +1,166 @@
+package io.phaseloop;
+
+import io.phaseloop.LoopPort.Admission;
+import io.phaseloop.internal.Parker;
+import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jctools.queues.atomic.MpscUnboundedAtomicArrayQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one door through which other threads reach the loop. Any thread may offer; only the loop takes, sleeps and ends.
+ *
+ * <p>It settles two races in the same way: each side writes, then reads what the other writes, so at least one of them
+ * sees the other.
+ *
+ * <ul>
+ *   <li><b>Sleep against wake-up.</b> The loop names its parker, then looks at the queue. A producer queues, then looks
+ *       for a parker.
+ *   <li><b>Offer against end.</b> The loop writes {@code ENDED}, then looks at the queue, and takes that back if there
+ *       is a task. A producer queues, then reads the state. On {@code ENDED} it waits for the lock, and is refused
+ *       exactly if its task is still in the queue.
+ * </ul>
+ */
+final class Inbox {
+    private static final int CHUNK_SIZE = 1024;
+
+    private enum State {
+        OPEN,
+        CLOSING,
+        ABORTING,
+        ENDED
+    }
+
+    private final MpscUnboundedAtomicArrayQueue<Runnable> queue = new MpscUnboundedAtomicArrayQueue<>(CHUNK_SIZE);
+    private final AtomicReference<@Nullable Parker> sleeper = new AtomicReference<>();
+    private final long limit;
+
+    /** Written under the lock. */
+    private volatile State state = State.OPEN;
+
+    /** Below this many offers the limit cannot have been reached, so producers need not read the loop's count. */
+    private volatile long roomUntil;
+
+    /** Offered too late, and not yet taken back by their producers. Guarded by the lock. */
+    private final List<Runnable> stranded = new ArrayList<>();
+
+    Inbox(long limit) {
+        this.limit = limit;
+    }
+
+    /** Returns false if the task is refused. Otherwise the loop will take it before it ends. */
+    boolean offer(Runnable task, Admission admission) {
+        if (!admits(admission)) {
+            return false;
+        }
+        queue.offer(task);
+        // An offer that starts a new chunk is published by a release store, which the reads below could overtake.
+        VarHandle.fullFence();
+        if (state == State.ENDED && takeBack(task)) {
+            return false;
+        }
+        wake();
+        return true;
+    }
+
+    boolean admits(Admission admission) {
+        return (state == State.OPEN || admitsWhileEnding(admission)) && (admission != Admission.LIMITED || hasRoom());
+    }
+
+    private synchronized boolean admitsWhileEnding(Admission admission) {
+        return state == State.OPEN || (state == State.CLOSING && admission == Admission.ALWAYS);
+    }
+
+    private boolean hasRoom() {
+        long offered = queue.currentProducerIndex();
+        if (offered < roomUntil) {
+            return true;
+        }
+        long until = queue.currentConsumerIndex() + limit;
+        roomUntil = until;
+        return offered < until;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private synchronized boolean takeBack(Runnable task) {
+        if (state != State.ENDED) {
+            return false;
+        }
+        for (Runnable late = queue.poll(); late != null; late = queue.poll()) {
+            stranded.add(late);
+        }
+        for (int i = 0; i < stranded.size(); i++) {
+            if (stranded.get(i) == task) {
+                stranded.remove(i);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void wake() {
+        Parker parker = sleeper.get();
+        if (parker != null && sleeper.compareAndSet(parker, null)) {
+            parker.unpark();
+        }
+    }
+
+    /** Sleeps for at most {@code nanos}, unless or until a task arrives or the loop is aborted. */
+    void sleep(Parker parker, long nanos) {
+        sleeper.set(parker);
+        if (queue.isEmpty() && state != State.ABORTING) {
+            parker.park(nanos);
+        }
+        sleeper.set(null);
+    }
+
+    /** Null only if the inbox is empty. */
+    @Nullable
+    Runnable poll() {
+        return queue.poll();
+    }
+
+    boolean isEmpty() {
+        return queue.isEmpty();
+    }
+
+    int size() {
+        return queue.size();
+    }
+
+    boolean isOpen() {
+        return admits(Admission.UNLIMITED);
+    }
+
+    /** From now on, admits only what is admitted {@link Admission#ALWAYS}. Returns whether this call did that. */
+    synchronized boolean beginClosing() {
+        boolean wasOpen = state == State.OPEN;
+        if (wasOpen) {
+            state = State.CLOSING;
+        }
+        return wasOpen;
+    }
+
+    /** From now on, admits nothing. */
+    void beginAborting() {
+        synchronized (this) {
+            if (state != State.ENDED) {
+                state = State.ABORTING;
+            }
+        }
+        wake();
+    }
+
+    /** Ends for good, unless a task is waiting. */
+    synchronized boolean tryEnd() {
+        State before = state;
+        state = State.ENDED;
+        if (before == State.ENDED || queue.isEmpty()) {
+            return true;
+        }
+        state = before;
+        return false;
+    }
+}

@@ -1,0 +1,42 @@
+package io.phaseloop;
+
+import io.phaseloop.VirtualClock.Reading;
+
+/** A loop's time: the {@link #system()} clock or a {@link VirtualClock}. Any thread may read it. */
+public abstract sealed class LoopClock permits LoopClock.SystemClock, VirtualClock {
+    LoopClock() {}
+
+    /** Real time, the default. */
+    public static LoopClock system() {
+        return SystemClock.INSTANCE;
+    }
+
+    /** Monotonic nanoseconds, never negative. Timers follow this time alone. */
+    public abstract long nanoTime();
+
+    /** Milliseconds since 1970, for timestamps. On the system clock this can jump. */
+    public abstract long currentTimeMillis();
+
+    /** Reads the time for a decision that affects the order of callbacks. */
+    abstract long read(Reading purpose);
+
+    static final class SystemClock extends LoopClock {
+        private static final long ORIGIN = System.nanoTime();
+        private static final SystemClock INSTANCE = new SystemClock();
+
+        @Override
+        public long nanoTime() {
+            return System.nanoTime() - ORIGIN;
+        }
+
+        @Override
+        public long currentTimeMillis() {
+            return System.currentTimeMillis();
+        }
+
+        @Override
+        long read(Reading purpose) {
+            return nanoTime();
+        }
+    }
+}

@@ -1,0 +1,163 @@
+package io.phaseloop;
+
+import static io.phaseloop.internal.Checks.notNegative;
+import static io.phaseloop.internal.Checks.required;
+
+import io.phaseloop.VirtualPace.Goal;
+import io.phaseloop.internal.Nanos;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a loop on virtual time, a piece at a time. Get one from {@link LoopBuilder#driver()}.
+ *
+ * <p>The thread that made the driver is the loop's thread, and the only one that may advance it. Its code before the
+ * first advance is {@link Phase#MAIN}. The loop pauses only in the poll phase, so code between advances is one poll
+ * callback, drained when the next advance begins. Running dry does not end the loop.
+ *
+ * <p>An uncaught exception or unhandled rejection aborts the loop, and the advance throws it.
+ */
+public final class LoopDriver implements AutoCloseable {
+    private final LoopHost host;
+    private final Engine engine;
+    private final VirtualClock clock;
+    private final VirtualPace pace;
+
+    LoopDriver(LoopHost host) {
+        this.host = host;
+        this.engine = host.engine;
+        this.clock = (VirtualClock) engine.clock;
+        this.pace = (VirtualPace) engine.pace;
+        host.becomeCurrent();
+    }
+
+    /** The loop. Any thread. */
+    public PhaseLoop loop() {
+        return engine.loop;
+    }
+
+    /** The loop's clock. Any thread. */
+    public VirtualClock clock() {
+        return clock;
+    }
+
+    /** Pretends that the current callback, or the code between advances, takes this long. Nothing runs meanwhile. */
+    public void busy(Duration duration) {
+        engine.checkThread("busy");
+        clock.busy(duration);
+    }
+
+    /**
+     * Runs everything that is due up to and including the end of this time, and leaves the clock there. A busy callback
+     * may carry the clock further; the loop then pauses at its next poll phase.
+     */
+    public void advanceBy(Duration duration) {
+        advanceTo("advanceBy", Nanos.plus(clock.nanoTime(), Nanos.of(notNegative(duration, "advanceBy"))));
+    }
+
+    /** Like {@link #advanceBy}, to a time since the clock's start. The clock never goes back. */
+    public void advanceTo(Duration elapsed) {
+        advanceTo("advanceTo", Nanos.of(notNegative(elapsed, "advanceTo")));
+    }
+
+    private void advanceTo(String method, long nanos) {
+        long target = Math.min(nanos, Nanos.NEVER - 1);
+        advance(method, new Goal() {
+            @Override
+            public boolean pausesBefore(boolean ready, long wakeNanos) {
+                return wakeNanos > target && (!ready || clock.nanoTime() > target);
+            }
+        });
+        pace.sleepUntil(target);
+    }
+
+    /**
+     * Runs until no ref'd timer, queued callback or offloaded work is left, moving the clock as far as that takes. It
+     * does not wait for sockets, bridged stages or keep-alives.
+     */
+    public void runUntilIdle() {
+        advance("runUntilIdle", new Goal() {
+            @Override
+            public boolean pausesBefore(boolean ready, long wakeNanos) {
+                return !ready && (wakeNanos == Nanos.NEVER || !engine.timers.keepsLoopAlive());
+            }
+        });
+    }
+
+    /**
+     * Runs one poll phase and the phases after it, and pauses in the next poll phase. If nothing is ready, poll moves
+     * the clock to the next timer. The first advance begins with main's drain and the timers that are already due.
+     */
+    public void runOneIteration() {
+        advance("runOneIteration", new Goal() {
+            private int polls;
+
+            @Override
+            public boolean isReached() {
+                return polls++ > 0;
+            }
+
+            @Override
+            public void awaitOutside(VirtualPace waiting) {}
+        });
+    }
+
+    /**
+     * Runs until the first poll phase after the promise has settled, and returns its value or throws its reason. With
+     * no timer left, it waits in real time for other threads and sockets, up to {@link LoopBuilder#realTimeLimit}.
+     */
+    public <T extends @Nullable Object> T await(Promise<T> promise) {
+        checkMayAdvance("await");
+        return await(required(promise, "await", "promise").toFuture());
+    }
+
+    /** Like {@link #await(Promise)}, for a stage that any thread may complete. */
+    public <T extends @Nullable Object> T await(CompletionStage<T> stage) {
+        checkMayAdvance("await");
+        CompletableFuture<Settled<T>> outcome = new CompletableFuture<>();
+        var unused = required(stage, "await", "stage").whenComplete((value, failure) -> {
+            outcome.complete(Settled.ofStage(value, failure));
+            if (!engine.inLoop()) {
+                engine.deliver(() -> {});
+            }
+        });
+        advance("await", new Goal() {
+            @Override
+            public boolean isReached() {
+                return outcome.isDone();
+            }
+
+            @Override
+            public void awaitOutside(VirtualPace waiting) {
+                waiting.awaitWithinLimit("what await() was given");
+            }
+        });
+        if (!outcome.isDone()) {
+            throw engine.lifecycle.closedException("what await() was given had completed");
+        }
+        return outcome.join().getOrThrow();
+    }
+
+    /** Closes the loop and runs it to its end, as {@link PhaseLoop#close()} describes. A second call does nothing. */
+    @Override
+    public void close() {
+        if (!host.hasEnded()) {
+            checkMayAdvance("close");
+            engine.lifecycle.shutdown();
+            advance("close", new Goal() {});
+        }
+    }
+
+    private void advance(String method, Goal goal) {
+        checkMayAdvance(method);
+        pace.aimFor(goal);
+        host.run(null);
+    }
+
+    private void checkMayAdvance(String method) {
+        engine.checkThread(method);
+        LoopHost.refuseNesting(method);
+    }
+}

@@ -1,0 +1,105 @@
+package io.phaseloop;
+
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A loop's live figures, as plain values for a gauge. Any thread may read them. Times are on the loop's clock. */
+public final class LoopMetrics {
+    private final LoopClock clock;
+    private final Inbox inbox;
+    private final long startNanos;
+
+    // Only the loop writes these, with stores that need no fence.
+    private final AtomicLong iterations = new AtomicLong();
+    private final AtomicLong timerLateness = new AtomicLong();
+    private final AtomicLong maxTimerLateness = new AtomicLong();
+
+    /**
+     * One word, so that a reader cannot see half a change. Awake, it is the time spent idle. Asleep, it is the
+     * complement of the moment from which idle time would have run without a break.
+     */
+    private final AtomicLong idle = new AtomicLong();
+
+    private volatile long endNanos = Long.MAX_VALUE;
+
+    LoopMetrics(LoopClock clock, Inbox inbox) {
+        this.clock = clock;
+        this.inbox = inbox;
+        this.startNanos = clock.nanoTime();
+    }
+
+    /** How many iterations have begun. */
+    public long iterations() {
+        return iterations.getOpaque();
+    }
+
+    /**
+     * The share of its life, from 0 to 1, that the loop has spent doing anything but sleep: Node's event-loop
+     * utilization. For a recent window, take differences of {@link #activeNanos()} and {@link #idleNanos()}.
+     */
+    public double utilization() {
+        long word = idle.getAcquire();
+        long now = now();
+        return now == startNanos ? 0 : 1 - (double) idleNanos(word, now) / (now - startNanos);
+    }
+
+    /** The time spent asleep in the poll phase. */
+    public long idleNanos() {
+        long word = idle.getAcquire();
+        return idleNanos(word, now());
+    }
+
+    /** The time spent awake. */
+    public long activeNanos() {
+        long word = idle.getAcquire();
+        long now = now();
+        return now - startNanos - idleNanos(word, now);
+    }
+
+    /** How long after its deadline the timers phase reached the most recent timer. */
+    public long timerLatenessNanos() {
+        return timerLateness.getOpaque();
+    }
+
+    /** The greatest {@link #timerLatenessNanos()} so far. */
+    public long maxTimerLatenessNanos() {
+        return maxTimerLateness.getOpaque();
+    }
+
+    /** How many tasks from other threads are waiting for a poll phase. */
+    public int inboxDepth() {
+        return inbox.size();
+    }
+
+    private long now() {
+        return Math.min(clock.nanoTime(), endNanos);
+    }
+
+    private static long idleNanos(long word, long now) {
+        return word >= 0 ? word : now - ~word;
+    }
+
+    boolean isAsleep() {
+        return idle.getOpaque() < 0;
+    }
+
+    void iterationBegan() {
+        iterations.setOpaque(iterations.getPlain() + 1);
+    }
+
+    void sleepBegan(long now) {
+        idle.setRelease(~(now - idle.getPlain()));
+    }
+
+    void sleepEnded(long now) {
+        idle.setRelease(idleNanos(idle.getPlain(), now));
+    }
+
+    void recordTimerLateness(long nanos) {
+        timerLateness.setOpaque(nanos);
+        maxTimerLateness.setOpaque(Math.max(nanos, maxTimerLateness.getPlain()));
+    }
+
+    void loopEnded() {
+        endNanos = clock.nanoTime();
+    }
+}

@@ -1,0 +1,287 @@
+package io.phaseloop;
+
+import static io.phaseloop.internal.Checks.required;
+
+import io.phaseloop.function.CheckedConsumer;
+import io.phaseloop.function.CheckedFunction;
+import io.phaseloop.function.CheckedRunnable;
+import io.phaseloop.internal.Failures;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * JavaScript's promise, with its exact count of microtasks.
+ *
+ * <p>Unlike those of a {@link CompletableFuture}, handlers never run inline: each is a {@link Phase#MICROTASK} of its
+ * own, in order of registration, with the {@link AsyncLocal} values of the moment it was registered. They may throw
+ * checked exceptions, and failures arrive unwrapped. Where JavaScript looks at a result to see whether it is a promise,
+ * Java says so with the method: {@link #then} takes a value as it is, and {@link #thenCompose} waits for a promise.
+ *
+ * <p>A promise belongs to the loop that was current when it was made, and to its thread, unless a method says "any
+ * thread".
+ *
+ * @param <T> the value, which may be null
+ */
+public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> permits Reaction {
+    Promise(Engine engine) {
+        super(engine);
+    }
+
+    /** Runs {@code executor} at once with the means to settle the new promise. What it throws rejects the promise. */
+    public Promise(Executor<T> executor) {
+        super(LoopHost.currentEngine("new Promise"));
+        required(executor, "new Promise", "executor");
+        Resolvers<T> resolvers = new Resolvers<>(this);
+        try {
+            executor.run(resolvers, resolvers::reject);
+        } catch (Throwable failure) {
+            resolvers.reject(Failures.unlessFatal(failure));
+        }
+    }
+
+    /** A pending promise, with the means to settle it. */
+    public static <T extends @Nullable Object> Resolvers<T> withResolvers() {
+        return new Resolvers<>(new Promise<T>(LoopHost.currentEngine("Promise.withResolvers")));
+    }
+
+    /** A promise that is fulfilled with null. */
+    public static <T extends @Nullable Object> Promise<T> resolve() {
+        return fulfilled(LoopHost.currentEngine("Promise.resolve"), null);
+    }
+
+    /** A promise that is fulfilled with the value. */
+    public static <T extends @Nullable Object> Promise<T> resolve(T value) {
+        return fulfilled(LoopHost.currentEngine("Promise.resolve"), value);
+    }
+
+    /** The same promise, as in JavaScript. The literal {@code null} also lands here, and gives {@link #resolve()}. */
+    public static <T extends @Nullable Object> Promise<T> resolve(@Nullable Promise<T> promise) {
+        return promise != null ? promise : resolve();
+    }
+
+    /** A promise that is rejected with the reason. */
+    public static <T extends @Nullable Object> Promise<T> reject(Throwable reason) {
+        Promise<T> promise = new Promise<>(LoopHost.currentEngine("Promise.reject"));
+        promise.settle(REJECTED, required(reason, "Promise.reject", "reason"));
+        return promise;
+    }
+
+    static <T extends @Nullable Object> Promise<T> fulfilled(Engine engine, @Nullable Object value) {
+        Promise<T> promise = new Promise<>(engine);
+        promise.settle(FULFILLED, value);
+        return promise;
+    }
+
+    /**
+     * A promise that the stage settles, in {@link Phase#POLL}. It keeps the loop alive until then. If the loop closes
+     * first, the promise is rejected with a {@link LoopClosedException} and the stage is cancelled.
+     */
+    public static <T extends @Nullable Object> Promise<T> from(CompletionStage<? extends T> stage) {
+        return StageBridge.of(LoopHost.currentEngine("Promise.from"), required(stage, "Promise.from", "stage"), null);
+    }
+
+    /** Like {@link #from(CompletionStage)}, but an abort cancels the stage and rejects with an {@link AbortException}. */
+    public static <T extends @Nullable Object> Promise<T> from(CompletionStage<? extends T> stage, AbortSignal signal) {
+        return StageBridge.of(
+                LoopHost.currentEngine("Promise.from"),
+                required(stage, "Promise.from", "stage"),
+                required(signal, "Promise.from", "signal"));
+    }
+
+    /** All the values in the order of the inputs, or the first rejection. The list may hold nulls. */
+    public static <T extends @Nullable Object> Promise<List<T>> all(Iterable<? extends Promise<? extends T>> promises) {
+        return Combinators.all(promises);
+    }
+
+    /** Like {@link #all(Iterable)}. */
+    @SafeVarargs
+    @SuppressWarnings("varargs")
+    public static <T extends @Nullable Object> Promise<List<T>> all(Promise<? extends T>... promises) {
+        return all(Arrays.asList(promises));
+    }
+
+    /** Every outcome in the order of the inputs, once all have settled. */
+    public static <T extends @Nullable Object> Promise<List<Settled<T>>> allSettled(
+            Iterable<? extends Promise<? extends T>> promises) {
+        return Combinators.allSettled(promises);
+    }
+
+    /** Like {@link #allSettled(Iterable)}. */
+    @SafeVarargs
+    @SuppressWarnings("varargs")
+    public static <T extends @Nullable Object> Promise<List<Settled<T>>> allSettled(Promise<? extends T>... promises) {
+        return allSettled(Arrays.asList(promises));
+    }
+
+    /** The first value, or an {@link AggregateException} if every input is rejected or there is none. */
+    public static <T extends @Nullable Object> Promise<T> any(Iterable<? extends Promise<? extends T>> promises) {
+        return Combinators.any(promises);
+    }
+
+    /** Like {@link #any(Iterable)}. */
+    @SafeVarargs
+    @SuppressWarnings("varargs")
+    public static <T extends @Nullable Object> Promise<T> any(Promise<? extends T>... promises) {
+        return any(Arrays.asList(promises));
+    }
+
+    /** The first outcome of either kind. With no inputs it never settles. */
+    public static <T extends @Nullable Object> Promise<T> race(Iterable<? extends Promise<? extends T>> promises) {
+        return Combinators.race(promises);
+    }
+
+    /** Like {@link #race(Iterable)}. */
+    @SafeVarargs
+    @SuppressWarnings("varargs")
+    public static <T extends @Nullable Object> Promise<T> race(Promise<? extends T>... promises) {
+        return race(Arrays.asList(promises));
+    }
+
+    /** A promise of what the handler makes of the value. A rejection passes on. */
+    public final <R extends @Nullable Object> Promise<R> then(CheckedFunction<? super T, ? extends R> onFulfilled) {
+        return react("then", required(onFulfilled, "then", "handler"), null, false);
+    }
+
+    /** A promise of what the fitting handler makes of the outcome. */
+    public final <R extends @Nullable Object> Promise<R> then(
+            CheckedFunction<? super T, ? extends R> onFulfilled, CheckedFunction<Throwable, ? extends R> onRejected) {
+        return react("then", required(onFulfilled, "then", "handler"), required(onRejected, "then", "handler"), false);
+    }
+
+    /** Like {@link #then(CheckedFunction)}, for a handler that returns nothing. */
+    public final Promise<@Nullable Void> thenAccept(CheckedConsumer<? super T> onFulfilled) {
+        return react("thenAccept", returningNull(onFulfilled, "thenAccept"), null, false);
+    }
+
+    /** Like {@link #then(CheckedFunction, CheckedFunction)}, for handlers that return nothing. */
+    public final Promise<@Nullable Void> thenAccept(
+            CheckedConsumer<? super T> onFulfilled, CheckedConsumer<Throwable> onRejected) {
+        return react(
+                "thenAccept", returningNull(onFulfilled, "thenAccept"), returningNull(onRejected, "thenAccept"), false);
+    }
+
+    /** Like {@link #thenAccept(CheckedConsumer)}, for a handler that does not need the value. */
+    public final Promise<@Nullable Void> thenRun(CheckedRunnable onFulfilled) {
+        required(onFulfilled, "thenRun", "handler");
+        return react("thenRun", returningNull(value -> onFulfilled.run(), "thenRun"), null, false);
+    }
+
+    /** A promise that follows the one that the handler returns, at JavaScript's price of two more microtasks. */
+    public final <R extends @Nullable Object> Promise<R> thenCompose(
+            CheckedFunction<? super T, ? extends Promise<? extends R>> onFulfilled) {
+        return react("thenCompose", required(onFulfilled, "thenCompose", "handler"), null, true);
+    }
+
+    /** A promise that follows the one that the fitting handler returns. */
+    public final <R extends @Nullable Object> Promise<R> thenCompose(
+            CheckedFunction<? super T, ? extends Promise<? extends R>> onFulfilled,
+            CheckedFunction<Throwable, ? extends Promise<? extends R>> onRejected) {
+        return react(
+                "thenCompose",
+                required(onFulfilled, "thenCompose", "handler"),
+                required(onRejected, "thenCompose", "handler"),
+                true);
+    }
+
+    /** JavaScript's {@code catch}: a promise of the value, or of what the handler makes of the reason. */
+    public final Promise<T> catching(CheckedFunction<Throwable, ? extends T> onRejected) {
+        return react("catching", null, required(onRejected, "catching", "handler"), false);
+    }
+
+    /** Like {@link #catching}, for a handler that returns nothing. After it, the value is null. */
+    public final Promise<@Nullable T> catchingAccept(CheckedConsumer<Throwable> onRejected) {
+        return react("catchingAccept", null, returningNull(onRejected, "catchingAccept"), false);
+    }
+
+    /** Like {@link #catching}, for a handler that returns a promise to follow. */
+    public final Promise<T> catchingCompose(CheckedFunction<Throwable, ? extends Promise<? extends T>> onRejected) {
+        return react("catchingCompose", null, required(onRejected, "catchingCompose", "handler"), true);
+    }
+
+    /** JavaScript's {@code finally}: runs the action on either outcome, and passes that on unless the action throws. */
+    public final Promise<T> andFinally(CheckedRunnable action) {
+        required(action, "andFinally", "handler");
+        return afterEither("andFinally", () -> {
+            action.run();
+            return fulfilled(engine, null);
+        });
+    }
+
+    /** Like {@link #andFinally}, for an action that returns a promise to wait for. Its rejection replaces the outcome. */
+    public final Promise<T> andFinallyCompose(Callable<? extends Promise<?>> action) {
+        return afterEither("andFinallyCompose", required(action, "andFinallyCompose", "handler"));
+    }
+
+    /**
+     * A future of the outcome, completed in a microtask. Any thread. It fails if the loop ends first, and throws rather
+     * than let the loop's thread wait for it. Cancelling it leaves this promise as it is, since others may share that.
+     */
+    public final CompletableFuture<T> toFuture() {
+        return Bridges.toFuture(this);
+    }
+
+    /** The loop that this promise belongs to. Any thread. */
+    public final PhaseLoop loop() {
+        return engine.loop;
+    }
+
+    private Promise<T> afterEither(String method, Callable<? extends Promise<?>> action) {
+        CheckedFunction<T, ?> onFulfilled =
+                value -> returned(action.call()).react(method, ignored -> value, null, false);
+        CheckedFunction<Throwable, ?> onRejected = reason -> returned(action.call())
+                .react(
+                        method,
+                        ignored -> {
+                            throw Failures.rethrow(reason);
+                        },
+                        null,
+                        false);
+        return react(method, onFulfilled, onRejected, true);
+    }
+
+    final <R extends @Nullable Object> Promise<R> react(
+            String method,
+            @Nullable CheckedFunction<? super T, ?> onFulfilled,
+            @Nullable CheckedFunction<Throwable, ?> onRejected,
+            boolean composes) {
+        engine.checkThread(method);
+        Reaction<R> reaction = new Reaction<>(engine, engine.binder.capture(method), onFulfilled, onRejected, composes);
+        subscribe(reaction);
+        return reaction;
+    }
+
+    /** Checks what a handler returned in place of a promise. */
+    static Promise<?> returned(@Nullable Object result) {
+        if (result == null) {
+            throw new NullPointerException(
+                    "A function that must return a promise returned null. Return Promise.resolve() for no value.");
+        }
+        return (Promise<?>) result;
+    }
+
+    @SuppressWarnings("NullAway") // It cannot see that the result type is nullable.
+    static <V extends @Nullable Object> CheckedFunction<V, @Nullable Object> returningNull(
+            CheckedConsumer<V> handler, String method) {
+        required(handler, method, "handler");
+        return value -> {
+            handler.accept(value);
+            return null;
+        };
+    }
+
+    /**
+     * The function that {@code new Promise} runs at once, on the calling thread.
+     *
+     * @param <T> the promise's value
+     */
+    @FunctionalInterface
+    public interface Executor<T extends @Nullable Object> {
+        /** Starts the work. {@code resolve.accept(value)} or {@code reject.accept(reason)} ends it. */
+        void run(Resolvers<T> resolve, Consumer<Throwable> reject) throws Exception;
+    }
+}

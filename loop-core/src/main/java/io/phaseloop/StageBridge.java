@@ -1,0 +1,81 @@
+package io.phaseloop;
+
+import io.phaseloop.LoopPort.CloseNotice;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/** Settles a promise from a stage, and cancels the stage when the promise can no longer wait for it. */
+final class StageBridge<T extends @Nullable Object> implements CloseNotice {
+    private final Engine engine;
+    private final CompletionStage<? extends T> stage;
+    private final Resolvers<T> resolvers;
+    private final KeepAlive hold;
+    private Registration abortListener = () -> {};
+    private volatile boolean stageDone;
+
+    private StageBridge(Engine engine, CompletionStage<? extends T> stage) {
+        this.engine = engine;
+        this.stage = stage;
+        this.resolvers = new Resolvers<>(new Promise<T>(engine));
+        this.hold = engine.holds.acquire("pending CompletionStage", Holds.Kind.WORK);
+    }
+
+    static <T extends @Nullable Object> Promise<T> of(
+            Engine engine, CompletionStage<? extends T> stage, @Nullable AbortSignal signal) {
+        if (signal != null) {
+            signal.checkBelongsTo(engine);
+        }
+        StageBridge<T> bridge = new StageBridge<>(engine, stage);
+        bridge.connect(signal);
+        return bridge.resolvers.promise();
+    }
+
+    private void connect(@Nullable AbortSignal signal) {
+        engine.lifecycle.notices.add(this);
+        if (signal != null && signal.aborted()) {
+            giveUp(new AbortException(signal.reason()));
+            return;
+        }
+        if (signal != null) {
+            abortListener = signal.onAbort(reason -> giveUp(new AbortException(reason)));
+        }
+        Binder.Binding binding = engine.binder.capture("Promise.from");
+        var unused = stage.whenComplete((value, failure) -> {
+            stageDone = true;
+            Runnable finish = () -> finish(Settled.ofStage(value, failure));
+            engine.deliver(
+                    binding == null
+                            ? finish
+                            : () -> engine.binder.bind(binding, finish).run());
+        });
+    }
+
+    private void finish(Settled<? extends T> outcome) {
+        engine.lifecycle.notices.remove(this);
+        abortListener.close();
+        hold.close();
+        resolvers.settle(outcome);
+    }
+
+    private void giveUp(Throwable reason) {
+        finish(new Settled.Rejected<>(reason));
+        cancelStage();
+    }
+
+    @Override
+    public void closing() {
+        if (!stageDone) {
+            giveUp(engine.lifecycle.closedException("a CompletionStage completed"));
+        }
+    }
+
+    @Override
+    public void ended(LoopClosedException why) {
+        cancelStage();
+    }
+
+    private void cancelStage() {
+        // True asks a future that can, such as the JDK HTTP client's, to stop its work too.
+        stage.toCompletableFuture().cancel(true);
+    }
+}

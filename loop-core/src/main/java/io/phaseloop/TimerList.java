@@ -1,0 +1,98 @@
+package io.phaseloop;
+
+import org.jspecify.annotations.Nullable;
+
+/** The timers of one duration, in the order in which they will run. Loop thread only. */
+final class TimerList {
+    final long duration;
+    long expiry;
+    long serial;
+
+    /** Kept by {@link TimerLists}: the place in its heap, negative once removed, and the chain of its table. */
+    int heapIndex = -1;
+
+    @Nullable
+    TimerList nextInBucket;
+
+    @Nullable
+    TimerHandle first;
+
+    private @Nullable TimerHandle last;
+
+    /** Where the last backdated timer went. The next usually belongs just behind it. */
+    private @Nullable TimerHandle lastBackdated;
+
+    /** No timer that was ever in this list has a later deadline. */
+    long latestDeadlineNanos = Long.MIN_VALUE;
+
+    TimerList(long duration, long expiry, long serial) {
+        this.duration = duration;
+        this.expiry = expiry;
+        this.serial = serial;
+    }
+
+    /** Node's order of lists. */
+    boolean runsBefore(TimerList other) {
+        return expiry != other.expiry ? expiry < other.expiry : serial < other.serial;
+    }
+
+    void append(TimerHandle timer) {
+        insertAfter(last, timer);
+    }
+
+    /** Places a timer whose delay began some time ago behind those that began no later. */
+    void insertByStart(TimerHandle timer) {
+        TimerHandle before = last;
+        if (before != null && before.startNanos > timer.startNanos) {
+            before = lastBackdated != null ? lastBackdated : before;
+            while (before.next != null && before.next.startNanos <= timer.startNanos) {
+                before = before.next;
+            }
+            while (before != null && before.startNanos > timer.startNanos) {
+                before = before.previous;
+            }
+            lastBackdated = timer;
+        }
+        insertAfter(before, timer);
+    }
+
+    private void insertAfter(@Nullable TimerHandle before, TimerHandle timer) {
+        latestDeadlineNanos = Math.max(latestDeadlineNanos, timer.deadlineNanos());
+        TimerHandle after = before == null ? first : before.next;
+        timer.list = this;
+        timer.previous = before;
+        timer.next = after;
+        if (before == null) {
+            first = timer;
+        } else {
+            before.next = timer;
+        }
+        if (after == null) {
+            last = timer;
+        } else {
+            after.previous = timer;
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    void remove(TimerHandle timer) {
+        TimerHandle before = timer.previous;
+        TimerHandle after = timer.next;
+        if (before == null) {
+            first = after;
+        } else {
+            before.next = after;
+        }
+        if (after == null) {
+            last = before;
+        } else {
+            after.previous = before;
+        }
+        if (lastBackdated == timer) {
+            lastBackdated = before;
+        }
+        timer.list = null;
+        timer.previous = null;
+        timer.next = null;
+    }
+}

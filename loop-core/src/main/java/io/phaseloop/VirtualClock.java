@@ -1,0 +1,86 @@
+package io.phaseloop;
+
+import static io.phaseloop.internal.Checks.notNegative;
+import static io.phaseloop.internal.Checks.required;
+
+import io.phaseloop.internal.Nanos;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Time that starts at zero and moves only where the poll phase would sleep, or when a callback is {@link #busy}.
+ *
+ * <p>Give each loop its own, and drive that loop with {@link LoopBuilder#run} or a {@link LoopDriver}. Any thread may
+ * read the clock.
+ */
+public final class VirtualClock extends LoopClock {
+    /** One short of never, so that a saturated deadline stays out of reach. */
+    private static final long END_OF_TIME = Nanos.NEVER - 1;
+
+    private final AtomicLong nanos = new AtomicLong();
+    private final Stalls stalls;
+
+    /** A clock that never stalls. */
+    public VirtualClock() {
+        this(reading -> 0);
+    }
+
+    /** A clock that loses time where {@code stalls} says, as a real machine may at any moment. */
+    public VirtualClock(Stalls stalls) {
+        this.stalls = required(stalls, "VirtualClock", "stalls");
+    }
+
+    /** Pretends that the current callback takes this long. Nothing else runs meanwhile. Call it on the loop's thread. */
+    public void busy(Duration duration) {
+        pass(Nanos.of(notNegative(duration, "busy")));
+    }
+
+    /** How much time has passed. */
+    public Duration elapsed() {
+        return Duration.ofNanos(nanoTime());
+    }
+
+    @Override
+    public long nanoTime() {
+        return nanos.get();
+    }
+
+    @Override
+    public long currentTimeMillis() {
+        return Nanos.floorMillis(nanoTime());
+    }
+
+    @Override
+    long read(Reading purpose) {
+        long stall = stalls.nanosBefore(purpose);
+        if (stall > 0) {
+            pass(stall);
+        }
+        return nanoTime();
+    }
+
+    void advanceTo(long targetNanos) {
+        if (targetNanos > nanoTime()) {
+            nanos.set(Math.min(targetNanos, END_OF_TIME));
+        }
+    }
+
+    private void pass(long elapsed) {
+        nanos.updateAndGet(now -> Math.min(Nanos.plus(now, elapsed), END_OF_TIME));
+    }
+
+    /** The moments at which the time affects the order of callbacks. Time that passes elsewhere shows at the next. */
+    public enum Reading {
+        /** A timer is started or refreshed, or an interval is about to run. */
+        TIMER_START,
+        /** The timers phase asks what is due. */
+        TIMERS_PHASE
+    }
+
+    /** Decides where time passes unasked. */
+    @FunctionalInterface
+    public interface Stalls {
+        /** How long the machine stalls just before this reading. Called on the loop's thread. */
+        long nanosBefore(Reading reading);
+    }
+}

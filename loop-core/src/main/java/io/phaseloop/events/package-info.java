@@ -1,0 +1,5 @@
+/** Node's {@code EventEmitter}, with typed events. */
+@NullMarked
+package io.phaseloop.events;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,10 @@
+package io.phaseloop.function;
+
+import org.jspecify.annotations.Nullable;
+
+/** A {@link java.util.function.Consumer} that may throw. The method that takes it says where it runs. */
+@FunctionalInterface
+public interface CheckedConsumer<T extends @Nullable Object> {
+    /** Acts on the value. */
+    void accept(T value) throws Exception;
+}

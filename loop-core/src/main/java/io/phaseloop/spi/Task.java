@@ -1,0 +1,236 @@
+package io.phaseloop.spi;
+
+import io.phaseloop.LoopPort.Droppable;
+import io.phaseloop.Phase;
+import io.phaseloop.TimerHandle;
+import io.phaseloop.internal.Checks;
+import io.phaseloop.internal.Failures;
+import io.phaseloop.internal.Nanos;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cancellable task, to be given to one {@link Worker} once. An adapter extends it with its library's disposable, so
+ * that a hop is one object. Any thread may cancel it; the hooks are called on the loop's thread.
+ *
+ * <p>The one object makes every leg of the journey: from another thread to the loop, through a timer, into the phase.
+ */
+public class Task extends Member implements Droppable {
+    private static final byte IN_PHASE = 0;
+    private static final byte ARRIVING = 1;
+    private static final byte IN_TIMER = 2;
+    private static final byte OVERDUE = 3;
+
+    /** Null once the task is over and the loop has let go of it. */
+    private @Nullable Runnable body;
+
+    private @Nullable Worker worker;
+    private @Nullable Timing timing;
+    private byte leg;
+
+    // Loop thread only.
+    private boolean admitted;
+    private @Nullable TimerHandle timer;
+
+    private volatile boolean over;
+
+    /** A task that will run {@code body} in its worker's phase. */
+    public Task(Runnable body) {
+        this.body = Checks.required(body, "schedule", "task");
+    }
+
+    /** Stops the task from running, or from running again. It never interrupts a run that has begun. */
+    public final void cancel() {
+        if (over) {
+            return;
+        }
+        over = true;
+        Worker owner = worker;
+        if (owner != null && owner.loop.inLoop()) {
+            retire();
+        } else if (owner != null && (timing != null || owner.phase == Phase.TIMERS)) {
+            owner.port.deliver(this::retire);
+        }
+    }
+
+    /** Whether the task has finished, or has been cancelled, refused or disposed with its worker. */
+    public final boolean isOver() {
+        return over || (worker != null && worker.isDisposed());
+    }
+
+    /**
+     * The body has thrown. Returns whether a periodic task should go on. By default the failure is an uncaught exception
+     * of the loop, and the task stops.
+     */
+    protected boolean onFailure(Throwable failure) {
+        throw Failures.rethrow(failure);
+    }
+
+    /**
+     * Closing has cancelled the task's delay, or the loop has ended without running it. Returns whether whoever waits on
+     * the task has been told, which by default is false.
+     */
+    protected boolean onDropped() {
+        return false;
+    }
+
+    /** For the loop alone: takes the next step of the journey. */
+    @Override
+    public final void run() {
+        Worker owner = worker;
+        if (owner == null || isOver()) {
+            retire();
+        } else if (leg == IN_PHASE) {
+            runBody(owner);
+        } else if (leg == ARRIVING) {
+            admit(owner);
+        } else if (leg == IN_TIMER) {
+            timerFired(owner);
+        } else {
+            catchUp(owner);
+        }
+    }
+
+    /** For the loop alone. */
+    @Override
+    public final boolean dropped() {
+        boolean wanted = !isOver();
+        retire();
+        return !wanted || onDropped();
+    }
+
+    /** For the loop alone. */
+    @Override
+    public final @Nullable Runnable wrapped() {
+        return body;
+    }
+
+    /** On the submitting thread, before the task is published. */
+    final void assign(Worker owner, @Nullable Timing when) {
+        if (worker != null) {
+            throw new IllegalStateException("This task has been scheduled before. Make a new Task each time.");
+        }
+        worker = owner;
+        timing = when;
+        if (body != null) {
+            body = owner.port.observe("schedule", body);
+        }
+    }
+
+    final void willArrive() {
+        leg = ARRIVING;
+    }
+
+    final void refuse() {
+        over = true;
+    }
+
+    final void admit(Worker owner) {
+        admitted = true;
+        owner.taskAdmitted();
+        if (timing == null || timing.delayNanos <= 0) {
+            enterPhase(owner);
+        } else {
+            waitInTimer(owner, owner.port.startTimer(this, Nanos.ceilMillis(timing.delayNanos), timing.startNanos));
+        }
+    }
+
+    private void enterPhase(Worker owner) {
+        if (owner.phase == Phase.TIMERS) {
+            waitInTimer(owner, owner.port.startTimer(this, 0));
+        } else {
+            leg = IN_PHASE;
+            owner.lane.post(this);
+        }
+    }
+
+    private void waitInTimer(Worker owner, TimerHandle started) {
+        // A closing loop has dropped the task already.
+        if (admitted) {
+            leg = IN_TIMER;
+            timer = started;
+            owner.add(this);
+        }
+    }
+
+    private void timerFired(Worker owner) {
+        timer = null;
+        owner.remove(this);
+        if (owner.phase == Phase.TIMERS) {
+            runBody(owner);
+        } else {
+            enterPhase(owner);
+        }
+    }
+
+    private void runBody(Worker owner) {
+        boolean goesOn = false;
+        try {
+            if (body != null) {
+                body.run();
+            }
+            goesOn = true;
+        } catch (Throwable failure) {
+            goesOn = onFailure(Failures.unlessFatal(failure));
+        } finally {
+            if (goesOn && timing != null && timing.isPeriodic() && !isOver() && !owner.isDraining()) {
+                repeat(owner, timing);
+            } else {
+                retire();
+            }
+        }
+    }
+
+    private void repeat(Worker owner, Timing beat) {
+        long due = beat.nextDue();
+        if (owner.port.isClosing()) {
+            // A timer with a delay comes back cancelled and counted, like that of any other periodic task.
+            owner.port.startTimer(this, 1);
+        } else if (due > owner.loop.clock().nanoTime()) {
+            waitUntilDue(owner, beat);
+        } else if (owner.phase == Phase.CHECK || owner.phase == Phase.POLL) {
+            enterPhase(owner);
+        } else {
+            // By way of poll, so that the loop turns between overdue runs.
+            leg = OVERDUE;
+            owner.port.deliver(this);
+        }
+    }
+
+    private void catchUp(Worker owner) {
+        if (owner.phase == Phase.TIMERS && timing != null && timing.periodNanos > 0) {
+            waitUntilDue(owner, timing);
+        } else {
+            enterPhase(owner);
+        }
+    }
+
+    /** The timer is backdated to end exactly on the beat, so rounding never adds up and overdue runs catch up. */
+    private void waitUntilDue(Worker owner, Timing beat) {
+        long millis = Nanos.ceilMillis(beat.periodNanos);
+        long start = beat.dueNanos == Nanos.NEVER ? Nanos.NEVER : beat.dueNanos - Nanos.ofMillis(millis);
+        waitInTimer(owner, owner.port.startTimer(this, millis, start));
+    }
+
+    @Override
+    final void cancelTimers(boolean onlyPeriodic) {
+        if (!onlyPeriodic || (timing != null && timing.isPeriodic())) {
+            retire();
+        }
+    }
+
+    /** Lets go of everything. It may be called again, as when a cancelled task comes up in its queue. */
+    private void retire() {
+        over = true;
+        body = null;
+        Worker owner = worker;
+        if (owner != null && timer != null) {
+            timer.cancel();
+            timer = null;
+            owner.remove(this);
+        }
+        if (owner != null && admitted) {
+            admitted = false;
+            owner.taskRetired();
+        }
+    }
+}

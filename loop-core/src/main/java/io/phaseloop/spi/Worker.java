@@ -1,0 +1,214 @@
+package io.phaseloop.spi;
+
+import io.phaseloop.Lane;
+import io.phaseloop.LoopClosedException;
+import io.phaseloop.LoopPort;
+import io.phaseloop.LoopPort.Admission;
+import io.phaseloop.LoopPort.CloseNotice;
+import io.phaseloop.Phase;
+import io.phaseloop.PhaseLoop;
+import io.phaseloop.PhaseScheduler;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs {@link Task}s in one phase, and is disposed as a group. Any thread may use it.
+ *
+ * <p>Undelayed tasks, and those of equal delay, run in order of submission, whichever threads submit them. A delay is a
+ * Node timer, rounded up to whole milliseconds and counted from the submission; its callback runs the task or, for the
+ * other phases, queues it. Neither the loop nor a parent retains an idle worker.
+ */
+public final class Worker extends Member {
+    final PhaseLoop loop;
+    final LoopPort port;
+    final Phase phase;
+    final Lane lane;
+    private final Admission admission;
+    private final @Nullable Worker parent;
+
+    private volatile boolean disposed;
+    private volatile @Nullable Drain drain;
+
+    // Loop thread only. The count includes the children's tasks.
+    private @Nullable Member firstMember;
+    private int taskCount;
+
+    /** A worker for the scheduler's phase, whose tasks from other threads are refused as {@code admission} says. */
+    public Worker(PhaseScheduler scheduler, Admission admission) {
+        this(scheduler.loop(), scheduler.phase(), admission, null);
+    }
+
+    private Worker(PhaseLoop loop, Phase phase, Admission admission, @Nullable Worker parent) {
+        this.loop = loop;
+        this.port = LoopPort.of(loop);
+        this.phase = phase;
+        this.lane = port.newLane(phase);
+        this.admission = admission;
+        this.parent = parent;
+    }
+
+    /** A worker with an order of its own, which is also disposed when this one is. */
+    public Worker newChild() {
+        return new Worker(loop, phase, admission, this);
+    }
+
+    /** The scheduler of this worker's loop and phase. */
+    public PhaseScheduler scheduler() {
+        return loop.schedulers().get(phase);
+    }
+
+    /** Schedules the task. Returns false if this worker is disposed or the loop {@linkplain LoopPort#refusal refuses}. */
+    public boolean schedule(Task task) {
+        return submit(task, null);
+    }
+
+    /** Like {@link #schedule(Task)}, after a delay. Zero or less is no delay. */
+    public boolean schedule(Task task, long delayNanos) {
+        return submit(task, delayNanos <= 0 ? null : new Timing(loop.clock().nanoTime(), delayNanos, Timing.ONCE));
+    }
+
+    /**
+     * Like {@link #schedule(Task, long)}, and then at a fixed rate. Runs never overlap, and the loop turns before each
+     * overdue one. With a period of zero or less, every run is overdue.
+     */
+    public boolean schedulePeriodically(Task task, long delayNanos, long periodNanos) {
+        return submit(task, new Timing(loop.clock().nanoTime(), delayNanos, Math.max(0, periodNanos)));
+    }
+
+    private boolean submit(Task task, @Nullable Timing timing) {
+        task.assign(this, timing);
+        boolean accepted = !isDisposed() && !isDraining() && enter(task);
+        if (!accepted) {
+            task.refuse();
+        }
+        return accepted;
+    }
+
+    private boolean enter(Task task) {
+        if (lane.catchUp()) {
+            task.admit(this);
+            return true;
+        }
+        task.willArrive();
+        return lane.send(task, admission);
+    }
+
+    /** Cancels this worker's and its children's tasks, and refuses new ones. The loop and other workers go on. */
+    public void dispose() {
+        if (disposed) {
+            return;
+        }
+        disposed = true;
+        if (loop.inLoop()) {
+            cancelTimers(false);
+        } else {
+            port.deliver(() -> cancelTimers(false));
+        }
+    }
+
+    /**
+     * Refuses new tasks and stops periodic ones, but lets the others run. The stage completes when none is left, or the
+     * loop has ended.
+     */
+    public synchronized CompletionStage<Void> disposeGracefully() {
+        Drain current = drain;
+        if (current == null) {
+            current = new Drain();
+            drain = current;
+            if (!port.addCloseNotice(current) || !port.deliver(current::begin)) {
+                current.finish();
+            }
+        }
+        return current.done.minimalCompletionStage();
+    }
+
+    /** Whether this worker or its parent has been disposed, which cancels its tasks. */
+    public boolean isDisposed() {
+        return disposed || (parent != null && parent.isDisposed());
+    }
+
+    /** Whether this worker or its parent has been asked to dispose gracefully. */
+    public boolean isDraining() {
+        return drain != null || (parent != null && parent.isDraining());
+    }
+
+    void taskAdmitted() {
+        taskCount++;
+        if (parent != null) {
+            parent.taskAdmitted();
+        }
+    }
+
+    void taskRetired() {
+        if (--taskCount == 0) {
+            Drain current = drain;
+            if (current != null && current.begun) {
+                current.finish();
+            }
+        }
+        if (parent != null) {
+            parent.taskRetired();
+        }
+    }
+
+    void add(Member member) {
+        if (firstMember != null) {
+            firstMember.previous = member;
+        } else if (parent != null) {
+            parent.add(this);
+        }
+        member.next = firstMember;
+        firstMember = member;
+    }
+
+    void remove(Member member) {
+        if (member.previous == null) {
+            firstMember = member.next;
+        } else {
+            member.previous.next = member.next;
+        }
+        if (member.next != null) {
+            member.next.previous = member.previous;
+        }
+        member.previous = null;
+        member.next = null;
+        if (firstMember == null && parent != null) {
+            parent.remove(this);
+        }
+    }
+
+    @Override
+    void cancelTimers(boolean onlyPeriodic) {
+        for (Member member = firstMember; member != null; ) {
+            Member following = member.next;
+            member.cancelTimers(onlyPeriodic);
+            member = following;
+        }
+    }
+
+    private final class Drain implements CloseNotice {
+        private final CompletableFuture<Void> done = new CompletableFuture<>();
+
+        /** Whether the tasks that other threads sent before it have arrived, and are counted. Loop thread only. */
+        private boolean begun;
+
+        void begin() {
+            cancelTimers(true);
+            begun = true;
+            if (taskCount == 0) {
+                finish();
+            }
+        }
+
+        void finish() {
+            port.removeCloseNotice(this);
+            done.complete(null);
+        }
+
+        @Override
+        public void ended(LoopClosedException why) {
+            finish();
+        }
+    }
+}

@@ -1,0 +1,13 @@
+import org.jspecify.annotations.NullMarked;
+
+/** An event loop that runs callbacks in Node's order, with promises, I/O and diagnostics built on it. */
+@NullMarked
+module io.phaseloop {
+    requires static transitive org.jspecify;
+    requires org.jctools.core;
+
+    exports io.phaseloop;
+    exports io.phaseloop.events;
+    exports io.phaseloop.function;
+    exports io.phaseloop.spi;
+}
