@@ -10,4 +10,5 @@ module io.phaseloop {
     exports io.phaseloop.events;
     exports io.phaseloop.function;
     exports io.phaseloop.spi;
+    exports io.phaseloop.stream;
 }
