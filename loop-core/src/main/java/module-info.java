@@ -7,6 +7,7 @@ module io.phaseloop {
     requires org.jctools.core;
 
     exports io.phaseloop;
+    exports io.phaseloop.diagnostics;
     exports io.phaseloop.events;
     exports io.phaseloop.function;
     exports io.phaseloop.spi;

@@ -1,5 +1,6 @@
 package io.phaseloop;
 
+import io.phaseloop.internal.CallSites;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 public record ActiveResource(String description, @Nullable StackTraceElement site) {
     @Override
     public String toString() {
-        return site == null
-                ? description
-                : description + ", created at " + site.getFileName() + ":" + site.getLineNumber();
+        return site == null ? description : description + ", created at " + CallSites.describe(site);
     }
 }

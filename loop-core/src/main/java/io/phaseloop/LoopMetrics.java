@@ -27,6 +27,11 @@ public final class LoopMetrics {
         this.startNanos = clock.nanoTime();
     }
 
+    /** When the loop was created. */
+    public long startNanos() {
+        return startNanos;
+    }
+
     /** How many iterations have begun. */
     public long iterations() {
         return iterations.getOpaque();

@@ -38,6 +38,13 @@ public final class CallSites {
                 .orElse(null);
     }
 
+    /** The short form, such as {@code Poller.java:41}, or the method where the class has no debug information. */
+    public static String describe(StackTraceElement site) {
+        return site.getFileName() == null || site.getLineNumber() < 0
+                ? site.getClassName() + "." + site.getMethodName()
+                : site.getFileName() + ":" + site.getLineNumber();
+    }
+
     public static boolean isUserClass(String className) {
         for (String prefix : LIBRARY_PREFIXES) {
             if (className.startsWith(prefix)) {
