@@ -34,8 +34,11 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
 
     /** Runs {@code executor} at once with the means to settle the new promise. What it throws rejects the promise. */
     public Promise(Executor<T> executor) {
-        super(LoopHost.currentEngine("new Promise"));
-        required(executor, "new Promise", "executor");
+        this("new Promise", required(executor, "new Promise", "executor"));
+    }
+
+    private Promise(String method, Executor<T> executor) {
+        super(LoopHost.currentEngine(method));
         Resolvers<T> resolvers = new Resolvers<>(this);
         try {
             executor.run(resolvers, resolvers::reject);
@@ -69,6 +72,19 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
         Promise<T> promise = new Promise<>(LoopHost.currentEngine("Promise.reject"));
         promise.settle(REJECTED, required(reason, "Promise.reject", "reason"));
         return promise;
+    }
+
+    /** JavaScript's {@code Promise.try}: calls the function at once, and gives its result or what it throws. */
+    public static <T extends @Nullable Object> Promise<T> tryCall(Callable<? extends T> function) {
+        required(function, "Promise.tryCall", "function");
+        return new Promise<T>("Promise.tryCall", (resolve, reject) -> resolve.accept(function.call()));
+    }
+
+    /** Like {@link #tryCall}, for a function that returns a promise to follow, as an async function may. */
+    public static <T extends @Nullable Object> Promise<T> tryCompose(
+            Callable<? extends Promise<? extends T>> function) {
+        required(function, "Promise.tryCompose", "function");
+        return new Promise<T>("Promise.tryCompose", (resolve, reject) -> resolve.adopt(returned(function.call())));
     }
 
     static <T extends @Nullable Object> Promise<T> fulfilled(Engine engine, @Nullable Object value) {
@@ -256,12 +272,12 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
     }
 
     /** Checks what a handler returned in place of a promise. */
-    static Promise<?> returned(@Nullable Object result) {
+    static <P> P returned(@Nullable P result) {
         if (result == null) {
             throw new NullPointerException(
                     "A function that must return a promise returned null. Return Promise.resolve() for no value.");
         }
-        return (Promise<?>) result;
+        return result;
     }
 
     @SuppressWarnings("NullAway") // It cannot see that the result type is nullable.

@@ -1,5 +1,7 @@
 package io.phaseloop;
 
+import static io.phaseloop.internal.Checks.required;
+
 import io.phaseloop.internal.Failures;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +14,16 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Settled<T extends @Nullable Object> {
     /** Returns the value, or throws the reason as it is, even if checked. */
     T getOrThrow();
+
+    /** A success. */
+    static <T extends @Nullable Object> Settled<T> fulfilled(T value) {
+        return new Fulfilled<>(value);
+    }
+
+    /** A failure. */
+    static <T extends @Nullable Object> Settled<T> rejected(Throwable reason) {
+        return new Rejected<>(reason);
+    }
 
     /** The outcome that a stage's {@code whenComplete} reports, without the {@link CompletionException} around it. */
     @SuppressWarnings("NullAway") // With no failure, the value is the stage's own, null or not.
@@ -43,6 +55,11 @@ public sealed interface Settled<T extends @Nullable Object> {
      * @param <T> the type that the result would have had
      */
     record Rejected<T extends @Nullable Object>(Throwable reason) implements Settled<T> {
+        /** Refuses a null reason. */
+        public Rejected {
+            required(reason, "Settled.rejected", "reason");
+        }
+
         @Override
         public T getOrThrow() {
             throw Failures.rethrow(reason);
