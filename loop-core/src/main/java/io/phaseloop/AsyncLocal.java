@@ -3,7 +3,7 @@ package io.phaseloop;
 import static io.phaseloop.internal.Checks.required;
 
 import io.phaseloop.internal.Failures;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +56,7 @@ public final class AsyncLocal<T> {
 
         /** These values, with one set or, for null, removed. */
         public <T> Snapshot with(AsyncLocal<T> variable, @Nullable T value) {
-            Map<AsyncLocal<?>, Object> changed = new IdentityHashMap<>(values);
+            Map<AsyncLocal<?>, Object> changed = new HashMap<>(values);
             changed.compute(required(variable, "with", "variable"), (key, old) -> value);
             return changed.isEmpty() ? EMPTY : new Snapshot(changed);
         }
