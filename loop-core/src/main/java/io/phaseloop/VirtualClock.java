@@ -73,6 +73,8 @@ public final class VirtualClock extends LoopClock {
     public enum Reading {
         /** A timer is started or refreshed, or an interval is about to run. */
         TIMER_START,
+        /** A scheduler is given a delayed or periodic task. */
+        DELAY_START,
         /** The timers phase asks what is due. */
         TIMERS_PHASE
     }
