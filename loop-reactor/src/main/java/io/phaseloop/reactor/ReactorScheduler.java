@@ -1,0 +1,76 @@
+package io.phaseloop.reactor;
+
+import io.phaseloop.LoopPort.Admission;
+import io.phaseloop.PhaseLoop;
+import io.phaseloop.PhaseScheduler;
+import io.phaseloop.spi.Clocks;
+import java.util.concurrent.TimeUnit;
+import reactor.core.Disposable;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Scheduler;
+
+/** One view of one phase. Disposing it ends its own tasks and workers, and nothing else. */
+class ReactorScheduler implements Scheduler {
+    final io.phaseloop.spi.Worker root;
+    private final PhaseLoop loop;
+    private final ReactorWorker direct;
+
+    ReactorScheduler(PhaseScheduler phase) {
+        this.root = new io.phaseloop.spi.Worker(phase, Admission.LIMITED);
+        this.loop = phase.loop();
+        this.direct = new ReactorWorker(root);
+    }
+
+    @Override
+    public Disposable schedule(Runnable task) {
+        return direct.schedule(task);
+    }
+
+    @Override
+    public Disposable schedule(Runnable task, long delay, TimeUnit unit) {
+        return direct.schedule(task, delay, unit);
+    }
+
+    @Override
+    public Disposable schedulePeriodically(Runnable task, long initialDelay, long period, TimeUnit unit) {
+        return direct.schedulePeriodically(task, initialDelay, period, unit);
+    }
+
+    @Override
+    public Worker createWorker() {
+        return new ReactorWorker(root.newChild());
+    }
+
+    @Override
+    public long now(TimeUnit unit) {
+        return Clocks.now(loop.clock(), unit, Scheduler.super::now);
+    }
+
+    @Override
+    public void init() {
+        if (root.isDisposed() || root.isDraining()) {
+            throw new IllegalStateException(
+                    "init() cannot restart the disposed " + this + ". Get a new one from ReactorLoop.schedulers().");
+        }
+    }
+
+    @Override
+    public void dispose() {
+        root.dispose();
+    }
+
+    @Override
+    public Mono<Void> disposeGracefully() {
+        return Mono.defer(() -> Mono.fromCompletionStage(root.disposeGracefully()));
+    }
+
+    @Override
+    public boolean isDisposed() {
+        return root.isDisposed() || root.isDraining() || loop.isShutdown();
+    }
+
+    @Override
+    public String toString() {
+        return root.scheduler().toString();
+    }
+}

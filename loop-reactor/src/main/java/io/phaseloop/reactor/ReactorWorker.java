@@ -1,0 +1,58 @@
+package io.phaseloop.reactor;
+
+import io.phaseloop.LoopPort;
+import io.phaseloop.spi.Worker;
+import java.util.concurrent.TimeUnit;
+import reactor.core.Disposable;
+import reactor.core.Exceptions;
+import reactor.core.scheduler.Scheduler;
+
+/** A loop's worker in Reactor's terms, where a refusal is thrown. */
+final class ReactorWorker implements Scheduler.Worker {
+    private final Worker worker;
+
+    /** Not the scheduler's disposal: {@code subscribeOn} swallows the refusal of a worker that says it is disposed. */
+    private volatile boolean disposed;
+
+    ReactorWorker(Worker worker) {
+        this.worker = worker;
+    }
+
+    @Override
+    public Disposable schedule(Runnable body) {
+        ReactorTask task = new ReactorTask(body);
+        return orReject(worker.schedule(task), task);
+    }
+
+    @Override
+    public Disposable schedule(Runnable body, long delay, TimeUnit unit) {
+        ReactorTask task = new ReactorTask(body);
+        return orReject(worker.schedule(task, unit.toNanos(delay)), task);
+    }
+
+    @Override
+    public Disposable schedulePeriodically(Runnable body, long initialDelay, long period, TimeUnit unit) {
+        ReactorTask task = new ReactorTask(body);
+        return orReject(worker.schedulePeriodically(task, unit.toNanos(initialDelay), unit.toNanos(period)), task);
+    }
+
+    @Override
+    public void dispose() {
+        disposed = true;
+        worker.dispose();
+    }
+
+    @Override
+    public boolean isDisposed() {
+        return disposed;
+    }
+
+    private Disposable orReject(boolean accepted, ReactorTask task) {
+        if (accepted) {
+            return task;
+        }
+        throw worker.isDisposed() || worker.isDraining()
+                ? Exceptions.failWithRejected()
+                : LoopPort.of(worker.scheduler().loop()).refusal();
+    }
+}
