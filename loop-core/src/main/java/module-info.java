@@ -12,4 +12,6 @@ module io.phaseloop {
     exports io.phaseloop.function;
     exports io.phaseloop.spi;
     exports io.phaseloop.stream;
+
+    uses io.phaseloop.spi.LastResort.Library;
 }

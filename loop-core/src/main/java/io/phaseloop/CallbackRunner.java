@@ -40,6 +40,7 @@ final class CallbackRunner {
         return callbackCount;
     }
 
+    @SuppressWarnings("EnumOrdinal")
     void enter(Phase next) {
         phase = next.ordinal();
     }

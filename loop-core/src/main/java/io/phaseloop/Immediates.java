@@ -60,8 +60,12 @@ final class Immediates {
     }
 
     void dropAll(Consumer<Runnable> dropped) {
-        referenced().forEach(dropped);
-        queue.takeAll(task -> {});
+        queue.takeAll(task -> {
+            Runnable callback = task instanceof Immediate immediate ? immediate.callback : task;
+            if (callback != null) {
+                dropped.accept(callback);
+            }
+        });
     }
 
     final class Immediate implements ImmediateHandle, Runnable {

@@ -59,6 +59,11 @@ public final class LoopPort {
         return engine.refusal();
     }
 
+    /** The time from which a scheduler's delay counts. On the loop's thread, a virtual clock may stall just before. */
+    public long delayStartNanos() {
+        return engine.inLoop() ? engine.clock.read(VirtualClock.Reading.DELAY_START) : engine.clock.nanoTime();
+    }
+
     /** Loop thread only. Like {@code setTimeout}, but takes the callback as it is: unobserved and with no values. */
     public TimerHandle startTimer(Runnable callback, long delayMillis) {
         engine.checkThread("startTimer");
@@ -138,6 +143,12 @@ public final class LoopPort {
     public interface CloseNotice {
         /** Closing has begun: wind down. Called on the loop's thread, but not if it runs dry or is aborted. */
         default void closing() {}
+
+        /**
+         * A closing loop has nothing left to run: the last chance to fail a waiter in a phase, and to queue work for that.
+         * Called on the loop's thread, in {@link Phase#MAIN}, and again if that work runs out in turn.
+         */
+        default void drained() {}
 
         /** No callback will run again: fail whoever is waiting. Called once, on any thread, outside any phase. */
         default void ended(LoopClosedException why) {}

@@ -40,6 +40,7 @@ final class TimerLists {
             resize(size * 2);
         }
         chain(list);
+        heap[size] = list;
         list.heapIndex = size++;
         reorder(list);
     }

@@ -51,9 +51,10 @@ final class Timers {
     /** Starts a timeout whose delay began earlier: on another thread, or at the last beat of a periodic task. */
     TimerHandle startBackdated(Runnable callback, long delayMillis, long startNanos) {
         TimerHandle timer = new TimerHandle(this, callback, delayMillis, false);
-        if (activate(timer)) {
+        if (admits(timer)) {
             TimerList list = listFor(timer, startNanos);
             list.insertByStart(timer);
+            activate(timer);
             if (timer.dueMillis() < list.expiry) {
                 list.expiry = timer.dueMillis();
                 lists.reorder(list);
@@ -64,8 +65,9 @@ final class Timers {
     }
 
     void refresh(TimerHandle timer) {
-        if (timer.callback != null && activate(timer)) {
+        if (timer.callback != null && admits(timer)) {
             append(timer, readClock());
+            activate(timer);
         }
     }
 
@@ -168,7 +170,14 @@ final class Timers {
 
     void dropAll(Consumer<Runnable> dropped) {
         running = null;
-        active().forEach(timer -> drop(timer, dropped));
+        // In place, because this also runs when the heap is full of timers.
+        while (lists.size() > 0) {
+            TimerList list = lists.at(0);
+            while (list.first != null) {
+                drop(list.first, dropped);
+            }
+            lists.remove(list);
+        }
     }
 
     private void drop(TimerHandle timer, Consumer<Runnable> dropped) {
@@ -193,16 +202,20 @@ final class Timers {
         return active;
     }
 
-    private boolean activate(TimerHandle timer) {
+    private boolean admits(TimerHandle timer) {
         if (refusesDelays && !timer.undelayed) {
             drop(timer, engine.lifecycle::dropDelayed);
             return false;
         }
+        return true;
+    }
+
+    /** Only once the timer is in its list: a stack overflow on the way there must not leave it counted for ever. */
+    private void activate(TimerHandle timer) {
         if (!timer.active && timer.referenced) {
             referencedCount++;
         }
         timer.active = true;
-        return true;
     }
 
     private void deactivate(TimerHandle timer) {
