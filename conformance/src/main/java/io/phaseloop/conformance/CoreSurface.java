@@ -1,0 +1,105 @@
+package io.phaseloop.conformance;
+
+import io.phaseloop.Handle;
+import io.phaseloop.PhaseLoop;
+import io.phaseloop.Promise;
+import io.phaseloop.Resolvers;
+import io.phaseloop.TimerHandle;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Performs every op with {@link PhaseLoop} and {@link Promise}. */
+public final class CoreSurface implements Consumer<Op> {
+    private final PhaseLoop loop = PhaseLoop.current();
+    private final Interpreter interpreter;
+    private final PromiseOps promises;
+    private final Map<String, Handle> handles = new HashMap<>();
+    private final Set<Object> refreshesDone = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    /** Call it on the loop. */
+    public CoreSurface(Interpreter interpreter) {
+        this.interpreter = interpreter;
+        this.promises = new PromiseOps(interpreter);
+    }
+
+    public static List<String> replay(Program program) {
+        return Interpreter.replay(program, CoreSurface::new);
+    }
+
+    @Override
+    public void accept(Op op) {
+        Runnable callback = () -> interpreter.callback(op);
+        switch (op.kind()) {
+            case "nextTick" -> loop.nextTick(callback);
+            case "microtask" -> loop.queueMicrotask(callback);
+            case "timeout" -> handles.put(op.id(), loop.setTimeout(callback, op.duration()));
+            case "immediate" -> handles.put(op.id(), loop.setImmediate(callback));
+            case "poll" -> loop.execute(callback);
+            case "interval" -> handles.put(op.id(), new Interval(op).timer);
+            case "clear" ->
+                Optional.ofNullable(handles.remove(op.text("target"))).ifPresent(Handle::cancel);
+            case "unref" -> target(op).ifPresent(Handle::unref);
+            case "ref" -> target(op).ifPresent(Handle::ref);
+            case "refresh" -> refreshOnce(op);
+            case "pending" -> loop.queuePendingCallback(callback);
+            case "close" -> loop.queueCloseCallback(callback);
+            case "beforeExit" -> loop.onceBeforeExit(callback);
+            case "async" -> promises.put(op.id(), asyncFunction(op));
+            default -> promises.perform(op);
+        }
+    }
+
+    private Optional<Handle> target(Op op) {
+        return Optional.ofNullable(handles.get(op.text("target")));
+    }
+
+    private void refreshOnce(Op op) {
+        if (handles.get(op.text("target")) instanceof TimerHandle timer && refreshesDone.add(op.json())) {
+            timer.refresh();
+        }
+    }
+
+    /** Java has no await, so this is an async function as a compiler would unroll it: one then for each await. */
+    private Promise<Object> asyncFunction(Op op) {
+        Resolvers<Object> result = Promise.withResolvers();
+        resume(op, op, op.steps().iterator(), result);
+        return result.promise();
+    }
+
+    private void resume(Op function, Op at, Iterator<Op> steps, Resolvers<Object> result) {
+        interpreter.callback(at);
+        if (steps.hasNext()) {
+            Op step = steps.next();
+            promises.get(step.text("await")).thenAccept(value -> resume(function, step, steps, result), result::reject);
+        } else if (function.fails()) {
+            result.reject(new Interpreter.Failure(function.id()));
+        } else {
+            result.resolve();
+        }
+    }
+
+    private final class Interval {
+        private final Op op;
+        private final TimerHandle timer;
+        private int runs;
+
+        Interval(Op op) {
+            this.op = op;
+            this.timer = loop.setInterval(this::tick, op.duration());
+        }
+
+        private void tick() {
+            if (++runs >= op.times()) {
+                timer.cancel();
+            }
+            interpreter.callback(op);
+        }
+    }
+}
