@@ -19,7 +19,7 @@ final class Binder {
     /** Whether scheduling takes the slow path. The watchdog sets it without synchronizing: it can wait to be seen. */
     private boolean attentive;
 
-    private volatile @Nullable Consumer<StackTraceElement[]> stackRequest;
+    private volatile @Nullable StackProbe probe;
     private @Nullable CallbackRun current;
     private long lastSerial;
 
@@ -59,48 +59,57 @@ final class Binder {
 
     /** Any thread. For a scheduler's task, which takes no values. */
     Runnable observe(String kind, Runnable task) {
-        Origin origin = origin(kind);
+        return observe(kind, task, null);
+    }
+
+    /** Any thread. The fallback is the site if only library code is on the stack. */
+    Runnable observe(String kind, Runnable task, @Nullable StackTraceElement fallback) {
+        Origin origin = attentive ? originForListeners(kind, fallback) : null;
         return origin == null ? task : new Bound(null, origin, task);
     }
 
     /** Any thread. Null without listeners. */
     @Nullable
     Origin origin(String kind) {
-        return attentive ? originForListeners(kind) : null;
+        return attentive ? originForListeners(kind, null) : null;
     }
 
-    private @Nullable Origin originForListeners(String kind) {
+    /** Any thread. The user's line that is calling. Null if there is none, or no listener to want it. */
+    @Nullable
+    StackTraceElement callSite() {
+        return hasListeners ? CallSites.nearest() : null;
+    }
+
+    private @Nullable Origin originForListeners(String kind, @Nullable StackTraceElement fallback) {
         boolean inLoop = engine.inLoop();
         if (inLoop) {
-            answerStackRequest();
+            serveProbe();
         }
         if (!hasListeners) {
             return null;
         }
         StackTraceElement site = CallSites.nearest();
-        if (site == null && inLoop && current != null) {
-            site = current.origin().site();
+        if (site == null) {
+            site = fallback == null && inLoop && current != null
+                    ? current.origin().site()
+                    : fallback;
         }
         Origin origin = new Origin(kind, site, inLoop ? cause() : 0);
         tell(listener -> listener.onSchedule(origin));
         return origin;
     }
 
-    /**
-     * Any thread. Asks for the loop's stack at its next scheduling call. A sample taken from outside often misses the
-     * short callbacks of a chain, but the call that prolongs the chain always has one on its stack.
-     */
-    void requestStack(Consumer<StackTraceElement[]> receiver) {
-        stackRequest = receiver;
+    /** Any thread. Has the loop's next scheduling calls offer their stacks to the probe, until it takes one. */
+    void insert(StackProbe next) {
+        probe = next;
         attentive = true;
     }
 
-    private void answerStackRequest() {
-        Consumer<StackTraceElement[]> receiver = stackRequest;
-        if (receiver != null) {
-            stackRequest = null;
+    private void serveProbe() {
+        StackProbe waiting = probe;
+        if (waiting != null && waiting.offerStack()) {
+            probe = null;
             attentive = hasListeners;
-            receiver.accept(new Throwable().getStackTrace());
         }
     }
 

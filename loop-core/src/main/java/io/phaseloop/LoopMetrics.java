@@ -42,25 +42,21 @@ public final class LoopMetrics {
      * utilization. For a recent window, take differences of {@link #activeNanos()} and {@link #idleNanos()}.
      */
     public double utilization() {
-        long word = idle.getAcquire();
-        long now = now();
-        return now == startNanos ? 0 : 1 - (double) idleNanos(word, now) / (now - startNanos);
+        Times times = times();
+        return times.active == 0 ? 0 : (double) times.active / (times.active + times.idle);
     }
 
     /** The time spent asleep in the poll phase. */
     public long idleNanos() {
-        long word = idle.getAcquire();
-        return idleNanos(word, now());
+        return times().idle;
     }
 
     /** The time spent awake. */
     public long activeNanos() {
-        long word = idle.getAcquire();
-        long now = now();
-        return now - startNanos - idleNanos(word, now);
+        return times().active;
     }
 
-    /** How long after its deadline the timers phase reached the most recent timer. */
+    /** How long after the deadline of the most recent timer the timers phase that ran it began. */
     public long timerLatenessNanos() {
         return timerLateness.getOpaque();
     }
@@ -75,8 +71,16 @@ public final class LoopMetrics {
         return inbox.size();
     }
 
-    private long now() {
-        return Math.min(clock.nanoTime(), endNanos);
+    /** Tries again if the loop woke or fell asleep around the clock's reading, which would count time on the wrong side. */
+    private Times times() {
+        long word;
+        long now;
+        do {
+            word = idle.getAcquire();
+            now = Math.min(clock.nanoTime(), endNanos);
+        } while (word != idle.getAcquire());
+        long asleep = idleNanos(word, now);
+        return new Times(now - startNanos - asleep, asleep);
     }
 
     private static long idleNanos(long word, long now) {
@@ -107,4 +111,6 @@ public final class LoopMetrics {
     void loopEnded() {
         endNanos = clock.nanoTime();
     }
+
+    private record Times(long active, long idle) {}
 }

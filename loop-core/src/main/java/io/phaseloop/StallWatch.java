@@ -20,7 +20,7 @@ final class StallWatch {
     private boolean warnedOfStall;
     private boolean warnedOfInbox;
     private boolean askedForStack;
-    private volatile StackTraceElement[] schedulingStack = {};
+    private StackProbe probe = new StackProbe();
 
     StallWatch(Engine engine, Duration threshold) {
         this.engine = engine;
@@ -69,12 +69,11 @@ final class StallWatch {
             warn(stalled + "it is working through many callbacks in the " + phase + " phase.");
         } else if (!askedForStack) {
             askedForStack = true;
-            schedulingStack = new StackTraceElement[0];
-            engine.binder.requestStack(stack -> schedulingStack = stack);
+            engine.binder.insert(probe = new StackProbe());
         } else {
             String chain = stalled + "a " + (phase == Phase.NEXT_TICK ? "nextTick" : "microtask")
                     + " chain is starving timers and I/O. Continue the chain with setImmediate() instead.";
-            warn(chain, schedulingStack.length > 0 ? schedulingStack : engine.thread.getStackTrace());
+            warn(chain, java.util.Objects.requireNonNullElseGet(probe.stack(), engine.thread::getStackTrace));
         }
     }
 

@@ -1,6 +1,5 @@
 package io.phaseloop;
 
-import io.phaseloop.internal.Log;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -60,8 +59,10 @@ final class Watchdog {
         for (StallWatch watch : due) {
             try {
                 watch.inspect();
-            } catch (RuntimeException | OutOfMemoryError failure) {
-                Log.warn("The watchdog could not inspect a loop", failure);
+            } catch (Throwable failure) {
+                // Not logged, since the logger is the likeliest to have thrown. The other loops stay watched.
+                Thread self = Thread.currentThread();
+                self.getUncaughtExceptionHandler().uncaughtException(self, failure);
             }
             nap = Math.min(nap, watch.napNanos());
         }

@@ -16,6 +16,7 @@ public final class CallSites {
             "io.phaseloop.diagnostics",
             "io.phaseloop.events",
             "io.phaseloop.fs",
+            "io.phaseloop.function",
             "io.phaseloop.internal",
             "io.phaseloop.net",
             "io.phaseloop.reactor",
@@ -24,7 +25,17 @@ public final class CallSites {
             "io.phaseloop.stream",
             "io.phaseloop.test");
     private static final List<String> LIBRARY_PREFIXES = List.of(
-            "java.", "jdk.", "sun.", "kotlin.", "kotlinx.", "reactor.", "io.reactivex.", "org.reactivestreams.");
+            "java.",
+            "javax.",
+            "jdk.",
+            "com.sun.",
+            "io.netty.",
+            "sun.",
+            "kotlin.",
+            "kotlinx.",
+            "reactor.",
+            "io.reactivex.",
+            "org.reactivestreams.");
 
     private CallSites() {}
 
