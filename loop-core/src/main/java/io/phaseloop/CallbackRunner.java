@@ -20,10 +20,12 @@ final class CallbackRunner {
     private final Engine engine;
     private final Thread thread;
 
-    // An ordinal, because storing a reference costs a garbage collector's barrier. The watchdog reads these two
+    // An ordinal, because storing a reference costs a garbage collector's barrier. The watchdog reads these four
     // without synchronizing: it needs only to see them change within seconds.
     private int phase;
     private long callbackCount;
+    private int drainCount;
+    private int drainRoundCount;
 
     private volatile boolean halted;
 
@@ -38,6 +40,14 @@ final class CallbackRunner {
 
     long callbackCount() {
         return callbackCount;
+    }
+
+    int drainCount() {
+        return drainCount;
+    }
+
+    int drainRoundCount() {
+        return drainRoundCount;
     }
 
     @SuppressWarnings("EnumOrdinal")
@@ -79,9 +89,11 @@ final class CallbackRunner {
     }
 
     private void drainQueues() {
+        drainCount++;
         int outer = phase;
         do {
             while (hasJobs()) {
+                drainRoundCount++;
                 exhaust(Phase.NEXT_TICK, ticks);
                 exhaust(Phase.MICROTASK, microtasks);
             }

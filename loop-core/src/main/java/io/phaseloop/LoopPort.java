@@ -44,6 +44,16 @@ public final class LoopPort {
         return engine.binder.observe(kind, task);
     }
 
+    /** Like {@link #observe(String, Runnable)}, with the site to name if only library code is on the stack. */
+    public Runnable observe(String kind, Runnable task, @Nullable StackTraceElement fallback) {
+        return engine.binder.observe(kind, task, fallback);
+    }
+
+    /** The user's line that is calling. Null if there is none, and on a loop without listeners. */
+    public @Nullable StackTraceElement callSite() {
+        return engine.binder.callSite();
+    }
+
     /** Queues a completion for the poll phase, even while the loop is closing. Returns false once it has ended. */
     public boolean deliver(Runnable completion) {
         return engine.deliver(required(completion, "deliver", "completion"));
