@@ -1,0 +1,55 @@
+package io.phaseloop.coroutines
+
+import io.phaseloop.AbortController
+import io.phaseloop.AbortException
+import io.phaseloop.AbortSignal
+import io.phaseloop.LoopPort
+import io.phaseloop.PhaseLoop
+import kotlinx.coroutines.CoroutineScope
+import kotlinx.coroutines.InternalCoroutinesApi
+import kotlinx.coroutines.Job
+import kotlinx.coroutines.coroutineScope
+import kotlinx.coroutines.ensureActive
+import kotlinx.coroutines.job
+
+/**
+ * Cancels this job when the signal is aborted, inside the abort and so in its phase, or at once if it is aborted
+ * already. The cancellation is an [AbortException] whose cause is the signal's reason. Any thread. Returns this job.
+ */
+public fun <J : Job> J.cancelOn(signal: AbortSignal): J {
+    fun cancelIfAborted() = signal.reason()?.let { cancel(AbortException(it)) }
+
+    cancelIfAborted()
+    LoopPort.of(signal.loop()).runOrDeliver {
+        val listener = signal.onAbort { cancelIfAborted() }
+        invokeOnCompletion { listener.close() }
+        // From another thread, the abort may have come in between.
+        cancelIfAborted()
+    }
+    return this
+}
+
+/**
+ * Runs [block] in place, as `withTimeout` does, and cancels it when the signal is aborted. Any thread.
+ *
+ * @throws AbortException if it is, without running the block if it was aborted already
+ */
+public suspend fun <T> withAbortSignal(
+    signal: AbortSignal,
+    block: suspend CoroutineScope.() -> T,
+): T = coroutineScope {
+    coroutineContext.job.cancelOn(signal).ensureActive()
+    block()
+}
+
+/**
+ * A signal of that loop which is aborted, with the cause, as soon as this job is cancelled or fails. Any thread. Its
+ * listeners run inside a cancellation on the loop's thread, and in the poll phase after one from elsewhere.
+ */
+@OptIn(InternalCoroutinesApi::class)
+public fun Job.asAbortSignal(loop: PhaseLoop): AbortSignal {
+    val controller = AbortController(loop)
+    // Plain completion would come too late: the job may be waiting for the very work that the signal stops.
+    invokeOnCompletion(onCancelling = true) { cause -> if (cause != null) controller.abort(cause) }
+    return controller.signal()
+}

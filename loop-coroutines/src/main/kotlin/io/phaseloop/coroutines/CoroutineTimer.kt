@@ -1,0 +1,113 @@
+package io.phaseloop.coroutines
+
+import io.phaseloop.LoopPort.Admission
+import io.phaseloop.LoopPort.Droppable
+import io.phaseloop.Phase
+import io.phaseloop.TimerHandle
+import kotlin.coroutines.CoroutineContext
+import kotlin.coroutines.resume
+import kotlinx.coroutines.CancellableContinuation
+import kotlinx.coroutines.CompletionHandler
+import kotlinx.coroutines.DisposableHandle
+import kotlinx.coroutines.ExperimentalCoroutinesApi
+import kotlinx.coroutines.cancel
+
+/** A timer that a coroutine waits on. If the loop drops it, the coroutine is cancelled rather than left waiting. */
+internal abstract class CoroutineTimer(protected val dispatcher: PhaseDispatcher) : Droppable, DisposableHandle {
+    // Loop thread only.
+    private var handle: TimerHandle? = null
+    protected var isDisposed = false
+        private set
+
+    protected abstract val context: CoroutineContext
+
+    /** Any thread. */
+    fun start(
+        kind: String,
+        millis: Long,
+    ) {
+        val callback = dispatcher.port.observe(kind, this)
+        if (dispatcher.lane.catchUp()) {
+            handle = dispatcher.port.startTimer(callback, millis)
+        } else if (!dispatcher.lane.send(Arrival(callback, millis), Admission.ALWAYS)) {
+            dropped()
+        }
+    }
+
+    /** Any thread. */
+    final override fun dispose() {
+        if (dispatcher.loop.inLoop()) {
+            isDisposed = true
+            handle?.cancel()
+        } else {
+            dispatcher.port.deliver(::dispose)
+        }
+    }
+
+    override fun dropped(): Boolean {
+        if (!isDisposed) context.cancel(dispatcher.owner.cancellation())
+        return true
+    }
+
+    private inner class Arrival(
+        private val callback: Runnable,
+        private val millis: Long,
+    ) : Droppable {
+        private val startNanos = dispatcher.loop.clock().nanoTime()
+
+        override fun run() {
+            if (!isDisposed) handle = dispatcher.port.startTimer(callback, millis, startNanos)
+        }
+
+        override fun dropped() = this@CoroutineTimer.dropped()
+    }
+}
+
+/** The timer of a `delay`. */
+internal class DelayTimer(
+    dispatcher: PhaseDispatcher,
+    private val continuation: CancellableContinuation<Unit>,
+) : CoroutineTimer(dispatcher), CompletionHandler {
+    override val context
+        get() = continuation.context
+
+    @OptIn(ExperimentalCoroutinesApi::class)
+    override fun run() {
+        // A dispatch to the timers phase would cost a second timer.
+        if (dispatcher.phase == Phase.TIMERS) {
+            with(continuation) { dispatcher.resumeUndispatched(Unit) }
+        } else {
+            continuation.resume(Unit)
+        }
+    }
+
+    override fun invoke(cause: Throwable?) = dispose()
+
+    override fun dropped(): Boolean {
+        super.dropped()
+        // A coroutine need not have a job.
+        if (continuation.isActive) continuation.cancel(dispatcher.owner.cancellation())
+        return true
+    }
+}
+
+/**
+ * The timer of a `withTimeout` or an `onTimeout`. It takes the same hop as a delay does, or on a late loop it would
+ * overtake a delay that ended before it.
+ */
+internal class TimeoutTimer(
+    dispatcher: PhaseDispatcher,
+    override val context: CoroutineContext,
+    private val block: Runnable,
+) : CoroutineTimer(dispatcher) {
+    private var isInPhase = dispatcher.phase == Phase.TIMERS
+
+    override fun run() {
+        if (!isInPhase) {
+            isInPhase = true
+            dispatcher.post("withTimeout", this)
+        } else if (!isDisposed) {
+            block.run()
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package io.phaseloop.coroutines
+
+import kotlin.coroutines.ContinuationInterceptor
+import kotlin.coroutines.CoroutineContext
+import kotlinx.coroutines.CancellableContinuation
+import kotlinx.coroutines.CoroutineDispatcher
+import kotlinx.coroutines.CoroutineStart
+import kotlinx.coroutines.ExperimentalCoroutinesApi
+import kotlinx.coroutines.coroutineScope
+import kotlinx.coroutines.currentCoroutineContext
+import kotlinx.coroutines.flow.Flow
+import kotlinx.coroutines.flow.FlowCollector
+import kotlinx.coroutines.flow.flow
+import kotlinx.coroutines.isActive
+import kotlinx.coroutines.launch
+import kotlinx.coroutines.suspendCancellableCoroutine
+import kotlinx.coroutines.sync.Semaphore
+import kotlinx.coroutines.yield
+
+private const val DEFAULT_PREFETCH = 256
+
+/**
+ * Hands each element, and then the end or the failure, downstream in a callback of its own in the dispatcher's phase.
+ * The callback is queued at the moment of emission, as if Node code had called `setImmediate` or `nextTick` for it.
+ *
+ * Any thread may call this, but the flow must be collected on one of the same loop's dispatchers, since a flow cannot
+ * move its collector. The upstream runs there too, at most [prefetch] elements ahead. An element whose callback finds
+ * the collector suspended on an earlier one gets a new callback when the collector is ready.
+ *
+ * @param dispatcher one of a loop's [dispatchers]
+ */
+public fun <T> Flow<T>.emitOn(
+    dispatcher: CoroutineDispatcher,
+    prefetch: Int = DEFAULT_PREFETCH,
+): Flow<T> {
+    require(dispatcher is PhaseDispatcher) { "emitOn() was given $dispatcher. Pass one of loop.dispatchers." }
+    require(prefetch >= 1) { "emitOn() was given a prefetch of $prefetch. Pass at least 1." }
+    return flow {
+        val context = currentCoroutineContext()
+        val own =
+            checkNotNull(context.dispatcherOf(dispatcher.loop)) {
+                "A flow with emitOn($dispatcher) is collected on ${context[ContinuationInterceptor]}, where its " +
+                    "elements would leave that phase. Collect it on one of that loop's dispatchers, or add flowOn() " +
+                    "with one after the operators that belong in the phase."
+            }
+        // An undispatched start may have left the collector on its caller's thread.
+        if (!own.loop.inLoop()) yield()
+        Relay<T>(own, dispatcher, prefetch).run(this@emitOn, this)
+    }
+}
+
+/** Carries one collection's signals through the target phase. Only coroutines on the loop's dispatchers touch it. */
+private class Relay<T>(
+    private val own: PhaseDispatcher,
+    private val target: PhaseDispatcher,
+    prefetch: Int,
+) {
+    private val room = Semaphore(prefetch, acquiredPermits = 1)
+
+    /** Signals whose callbacks found the collector busy. */
+    private val missed = ArrayDeque<Any?>()
+    private var idleCollector: CancellableContinuation<Any?>? = null
+
+    suspend fun run(
+        upstream: Flow<T>,
+        downstream: FlowCollector<T>,
+    ) {
+        val end = coroutineScope {
+            val collection = coroutineContext
+            launch(start = CoroutineStart.UNDISPATCHED) { produce(upstream, collection) }
+            consume(downstream)
+        }
+        end.failure?.let { throw it }
+    }
+
+    private suspend fun produce(
+        upstream: Flow<T>,
+        collection: CoroutineContext,
+    ) {
+        val result = runCatching {
+            upstream.collect { element ->
+                send(element, collection)
+                room.acquire()
+            }
+        }
+        // A failure travels as a signal, to stay behind the elements.
+        if (collection.isActive) send(End(result.exceptionOrNull()), collection) else result.getOrThrow()
+    }
+
+    private suspend fun consume(downstream: FlowCollector<T>): End {
+        while (true) {
+            val signal = receive()
+            if (signal is End) return signal
+            @Suppress("UNCHECKED_CAST") downstream.emit(signal as T)
+            room.release()
+        }
+    }
+
+    @OptIn(ExperimentalCoroutinesApi::class)
+    private fun send(
+        signal: Any?,
+        collection: CoroutineContext,
+    ) =
+        target.dispatch(collection) {
+            val collector = idleCollector
+            idleCollector = null
+            if (collector == null) missed.addLast(signal) else with(collector) { own.resumeUndispatched(signal) }
+        }
+
+    private suspend fun receive(): Any? =
+        if (missed.isEmpty()) {
+            suspendCancellableCoroutine { idleCollector = it }
+        } else {
+            own.continueIn(target.phase, "emitOn", Result.success(missed.removeFirst()))
+        }
+
+    private class End(val failure: Throwable?)
+}

@@ -1,0 +1,73 @@
+package io.phaseloop.coroutines
+
+import io.phaseloop.LoopClosedException
+import io.phaseloop.LoopPort
+import io.phaseloop.PerPhase
+import io.phaseloop.PhaseLoop
+import java.lang.ref.WeakReference
+import java.util.WeakHashMap
+import kotlinx.coroutines.CancellationException
+import kotlinx.coroutines.CoroutineDispatcher
+import kotlinx.coroutines.CoroutineExceptionHandler
+import kotlinx.coroutines.CoroutineScope
+import kotlinx.coroutines.SupervisorJob
+
+/**
+ * The dispatcher of each phase, the same five on every call. Any thread may use them.
+ *
+ * Each start or resumption of a coroutine is one callback in that phase, in order of dispatch. `delay` and
+ * `withTimeout` are timers on the loop's clock, which go on in that phase. A coroutine that outlives the loop is
+ * cancelled and finishes on another thread, one at a time.
+ */
+public val PhaseLoop.dispatchers: PerPhase<CoroutineDispatcher>
+    get() = coroutines.publicDispatchers
+
+/**
+ * A supervisor scope on the microtask dispatcher, which keeps the loop alive while it has children. Any thread.
+ *
+ * The failure of a `launch` is an uncaught exception of the loop. Closing the loop cancels the children and waits for
+ * them, so their `finally` blocks run on the loop.
+ */
+public val PhaseLoop.scope: CoroutineScope
+    get() = coroutines.scope
+
+private val known = WeakHashMap<PhaseLoop, WeakReference<LoopCoroutines>>()
+
+internal val PhaseLoop.coroutines: LoopCoroutines
+    get() = synchronized(known) { known[this]?.get() ?: LoopCoroutines(this).also { known[this] = WeakReference(it) } }
+
+/** All that this adapter keeps for one loop. Any thread. */
+internal class LoopCoroutines(val loop: PhaseLoop) : LoopPort.CloseNotice {
+    val port: LoopPort = LoopPort.of(loop)
+    val survivors = Survivors()
+    val dispatchers: PerPhase<PhaseDispatcher> = PerPhase.PHASES.map { PhaseDispatcher(this, it) }
+    val publicDispatchers: PerPhase<CoroutineDispatcher> = dispatchers.map { it }
+
+    private val supervisor = SupervisorJob()
+
+    /** Like [scope], except that its children do not keep the loop alive. */
+    val unheldScope =
+        CoroutineScope(
+            supervisor +
+                dispatchers.microtask +
+                CoroutineExceptionHandler { _, failure -> port.reportUncaught(failure) }
+        )
+    val scope = CoroutineScope(unheldScope.coroutineContext + HoldingJob(supervisor, port))
+
+    init {
+        if (!port.addCloseNotice(this)) ended(port.closedException())
+    }
+
+    /** What a coroutine is cancelled with when the end of the loop cuts it short. */
+    fun cancellation(): CancellationException = port.closedException().let { CancellationException(it.message, it) }
+
+    override fun closing() = supervisor.cancel(cancellation())
+
+    override fun ended(why: LoopClosedException) {
+        try {
+            supervisor.cancel(cancellation())
+        } finally {
+            survivors.release()
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package io.phaseloop.coroutines
+
+import io.phaseloop.Lane
+import io.phaseloop.LoopPort
+import io.phaseloop.LoopPort.Admission
+import io.phaseloop.LoopPort.Droppable
+import io.phaseloop.Phase
+import io.phaseloop.PhaseLoop
+import kotlin.coroutines.Continuation
+import kotlin.coroutines.ContinuationInterceptor
+import kotlin.coroutines.CoroutineContext
+import kotlin.coroutines.intrinsics.intercepted
+import kotlinx.coroutines.CancellableContinuation
+import kotlinx.coroutines.CoroutineDispatcher
+import kotlinx.coroutines.Delay
+import kotlinx.coroutines.DisposableHandle
+import kotlinx.coroutines.InternalCoroutinesApi
+import kotlinx.coroutines.cancel
+
+/** Makes each dispatch one callback in one phase. Any thread, unless a member says otherwise. */
+@OptIn(InternalCoroutinesApi::class)
+internal class PhaseDispatcher(
+    val owner: LoopCoroutines,
+    val phase: Phase,
+) : CoroutineDispatcher(), Delay {
+    val loop: PhaseLoop = owner.loop
+    val port: LoopPort = owner.port
+    val lane: Lane = port.newLane(phase)
+
+    /** Set from [resumeInPlace] until the dispatch that it causes. It means something only on the loop's thread. */
+    private var runsNextInPlace = false
+
+    override fun dispatch(
+        context: CoroutineContext,
+        block: Runnable,
+    ) {
+        if (runsNextInPlace && loop.inLoop()) {
+            runsNextInPlace = false
+            block.run()
+        } else {
+            post("dispatch", Dispatch(context, block))
+        }
+    }
+
+    /** Queues the task in the phase, or tells it that the loop has ended. */
+    fun post(
+        kind: String,
+        task: Droppable,
+    ) {
+        if (!lane.offer(port.observe(kind, task), Admission.ALWAYS)) task.dropped()
+    }
+
+    /**
+     * Loop thread only. Continues a suspended coroutine of this dispatcher inside the current callback. It goes by way
+     * of [dispatch] because that is where the library installs the coroutine's thread-local values.
+     */
+    fun <T> resumeInPlace(
+        continuation: Continuation<T>,
+        result: Result<T>,
+    ) {
+        val dispatched = continuation.intercepted()
+        runsNextInPlace = true
+        try {
+            dispatched.resumeWith(result)
+        } finally {
+            runsNextInPlace = false
+        }
+    }
+
+    override fun scheduleResumeAfterDelay(
+        timeMillis: Long,
+        continuation: CancellableContinuation<Unit>,
+    ) {
+        val timer = DelayTimer(this, continuation)
+        timer.start("delay", timeMillis)
+        continuation.invokeOnCancellation(timer)
+    }
+
+    override fun invokeOnTimeout(
+        timeMillis: Long,
+        block: Runnable,
+        context: CoroutineContext,
+    ): DisposableHandle = TimeoutTimer(this, context, block).apply { start("withTimeout", timeMillis) }
+
+    /** The loop is one thread already, and the library's view would run many tasks in one callback. */
+    override fun limitedParallelism(
+        parallelism: Int,
+        name: String?,
+    ): CoroutineDispatcher {
+        require(parallelism >= 1) { "limitedParallelism() was given $parallelism. Pass at least 1." }
+        return this
+    }
+
+    override fun toString(): String = "$phase dispatcher of $loop"
+
+    private inner class Dispatch(
+        private val context: CoroutineContext,
+        private val block: Runnable,
+    ) : Droppable {
+        override fun run() = block.run()
+
+        override fun dropped(): Boolean {
+            context.cancel(owner.cancellation())
+            owner.survivors.add(block)
+            return true
+        }
+    }
+}
+
+/** This context's dispatcher, if it is one of that loop's. */
+internal fun CoroutineContext.dispatcherOf(loop: PhaseLoop): PhaseDispatcher? =
+    (this[ContinuationInterceptor] as? PhaseDispatcher)?.takeIf { it.loop === loop }

@@ -1,0 +1,84 @@
+package io.phaseloop.coroutines
+
+import io.phaseloop.LoopBuilder
+import io.phaseloop.LoopClosedException
+import io.phaseloop.LoopDriver
+import io.phaseloop.LoopPort
+import io.phaseloop.PhaseLoop
+import java.util.concurrent.CompletableFuture
+import kotlinx.coroutines.CancellationException
+import kotlinx.coroutines.CoroutineScope
+import kotlinx.coroutines.CoroutineStart
+import kotlinx.coroutines.Deferred
+import kotlinx.coroutines.ExperimentalCoroutinesApi
+import kotlinx.coroutines.async
+
+/**
+ * Like [PhaseLoop.run] for a suspending main: blocks until [block] and its children have ended and nothing else keeps
+ * the loop alive, and returns the block's value. Any thread that is not inside a callback.
+ *
+ * The block starts in `MAIN` and continues on the microtask dispatcher, like an async function. If it fails, the loop
+ * is closed and the failure is thrown from here. If closing the loop cuts it short, a [LoopClosedException] is.
+ */
+public fun <T> runPhaseLoop(
+    builder: LoopBuilder = PhaseLoop.builder(),
+    block: suspend CoroutineScope.(loop: PhaseLoop) -> T,
+): T {
+    val outcome = CompletableFuture<Result<T>>()
+    val run = runCatching {
+        builder.run { loop ->
+            loop.startMain(block) { result ->
+                outcome.complete(result)
+                if (result.isFailure) loop.shutdown()
+            }
+        }
+    }
+    run.onFailure { abort ->
+        outcome.getNow(null)?.exceptionOrNull()?.takeIf { it !is LoopClosedException }?.let(abort::addSuppressed)
+        throw abort
+    }
+    return outcome.join().getOrThrow()
+}
+
+/**
+ * Runs a suspending test body on this driver's virtual time, and advances until the body and its children have ended.
+ * The driver's thread only. The body starts at once and continues on the microtask dispatcher; the loop stays open.
+ *
+ * It throws the body's failure, an uncaught exception of the loop, or the failure of any coroutine that reaches the
+ * last-resort handler of this thread. It waits for other threads as [LoopDriver.await] does.
+ */
+public fun LoopDriver.runTest(body: suspend CoroutineScope.(loop: PhaseLoop) -> Unit) {
+    val port = LoopPort.of(loop())
+    port.checkThread("runTest")
+    check(!LoopPort.isInCallback()) { "runTest() was called inside a callback of a loop. Call the body directly." }
+    val thread = Thread.currentThread()
+    val outerHandler = thread.uncaughtExceptionHandler
+    thread.setUncaughtExceptionHandler { _, failure ->
+        if (loop().inLoop()) port.abort(failure) else outerHandler.uncaughtException(thread, failure)
+    }
+    try {
+        val outcome = CompletableFuture<Result<Unit>>()
+        loop().startMain(body) { outcome.complete(it) }
+        await(outcome).getOrThrow()
+    } finally {
+        thread.uncaughtExceptionHandler = outerHandler
+    }
+}
+
+private fun <T> PhaseLoop.startMain(
+    block: suspend CoroutineScope.(PhaseLoop) -> T,
+    onOutcome: (Result<T>) -> Unit,
+) {
+    scope.async(start = CoroutineStart.UNDISPATCHED) { block(this@startMain) }.onOutcome(onOutcome)
+}
+
+/** Tells the outcome on the thread that completes this. A cancellation by the end of a loop is told as its cause. */
+@OptIn(ExperimentalCoroutinesApi::class)
+internal fun <T> Deferred<T>.onOutcome(action: (Result<T>) -> Unit) {
+    invokeOnCompletion { failure ->
+        action(if (failure == null) Result.success(getCompleted()) else Result.failure(failure.closure() ?: failure))
+    }
+}
+
+private fun Throwable.closure(): LoopClosedException? =
+    if (this is CancellationException) cause as? LoopClosedException ?: cause?.closure() else null
