@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Channels implements Parker {
     private final Engine engine;
     private final TaskRing ready = new TaskRing();
-    private final Consumer<SelectionKey> collector = key -> ((ChannelWatch) key.attachment()).selected(ready);
+    private final Consumer<SelectionKey> collector = this::collect;
 
     /** Published to a waking thread by {@link Inbox#sleep}. */
     private @Nullable Selector selector;
@@ -70,6 +70,10 @@ final class Channels implements Parker {
         if (selector != null) {
             selector.wakeup();
         }
+    }
+
+    private void collect(SelectionKey key) {
+        ((ChannelWatch) key.attachment()).selected(ready);
     }
 
     private void select(Consumer<SelectionKey> action, long nanos) {
