@@ -1,18 +1,23 @@
 package io.phaseloop;
 
 import static io.phaseloop.internal.Checks.required;
+import static java.util.Objects.requireNonNull;
 
 import io.phaseloop.internal.Failures;
 import io.phaseloop.internal.ShrinkingSet;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.Comparator;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.WeakHashMap;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,28 +25,22 @@ import org.jspecify.annotations.Nullable;
  * thread".
  */
 public final class AbortSignal {
-    /** Orders the making of signals, and their aborts. */
-    private static final AtomicLong sequence = new AtomicLong();
-
     final Engine engine;
-    private final long serial = sequence.incrementAndGet();
-    private final ShrinkingSet<Listener> listeners = new ShrinkingSet<>();
+    private volatile @Nullable Throwable reason;
 
-    // A signal from any() reads its sources when asked, and is known to them only while it has listeners. So a
-    // long-lived source does not keep every signal that was ever derived from it.
-    private final List<AbortSignal> sources;
-    private final ShrinkingSet<AbortSignal> listeningDependents = new ShrinkingSet<>();
+    /** Null once they have been called. */
+    private @Nullable ShrinkingSet<Listener> listeners = new ShrinkingSet<>();
 
-    private volatile @Nullable Abort abort;
-    private boolean isFiring;
+    /** For a signal from {@link #any}, its ties to the signals that can abort it. None of those is from any(). */
+    private List<Tie> sources = List.of();
+
+    /** Weak, so that a long-lived source does not keep every signal that was ever derived from it. */
+    private @Nullable Map<AbortSignal, Tie> dependents;
+
+    private long tieCount;
 
     AbortSignal(Engine engine) {
-        this(engine, List.of());
-    }
-
-    private AbortSignal(Engine engine, List<AbortSignal> sources) {
         this.engine = engine;
-        this.sources = sources;
     }
 
     /** A signal that is aborted already, with an {@link AbortException}. */
@@ -76,18 +75,23 @@ public final class AbortSignal {
         Set<AbortSignal> roots = new LinkedHashSet<>();
         for (AbortSignal signal : required(signals, "AbortSignal.any", "collection")) {
             required(signal, "AbortSignal.any", "signal").checkBelongsTo(engine);
-            Throwable reason = signal.reason();
+            Throwable reason = signal.reason;
             if (reason != null) {
                 return abort(reason);
             }
-            roots.addAll(signal.sources.isEmpty() ? List.of(signal) : signal.sources);
+            if (signal.sources.isEmpty()) {
+                roots.add(signal);
+            }
+            signal.sources.forEach(tie -> roots.add(tie.source));
         }
-        return new AbortSignal(engine, List.copyOf(roots));
+        AbortSignal dependent = new AbortSignal(engine);
+        dependent.sources = roots.stream().map(root -> root.tie(dependent)).toList();
+        return dependent;
     }
 
     /** Like {@link #any(Iterable)}. */
     public static AbortSignal any(AbortSignal... signals) {
-        return any(Arrays.asList(signals));
+        return any(Arrays.asList(required(signals, "AbortSignal.any", "array")));
     }
 
     /** Whether the signal has been aborted. Any thread. */
@@ -97,21 +101,14 @@ public final class AbortSignal {
 
     /** Why the signal was aborted, or null if it has not been. Any thread. */
     public @Nullable Throwable reason() {
-        Abort first = abort;
-        for (AbortSignal source : sources) {
-            Abort other = source.abort;
-            if (other != null && (first == null || other.order < first.order)) {
-                first = other;
-            }
-        }
-        return first == null ? null : first.reason;
+        return reason;
     }
 
     /** Throws the reason as it is, even if checked, if there is one. Any thread. */
     public void throwIfAborted() {
-        Throwable reason = reason();
-        if (reason != null) {
-            throw Failures.rethrow(reason);
+        Throwable why = reason;
+        if (why != null) {
+            throw Failures.rethrow(why);
         }
     }
 
@@ -122,10 +119,11 @@ public final class AbortSignal {
     public Registration onAbort(Consumer<? super Throwable> listener) {
         engine.checkThread("onAbort");
         Listener entry = new Listener(required(listener, "onAbort", "listener"));
-        // A dependent that is still waiting for its turn in an abort does hear one more listener.
-        if (!aborted() || (abort == null && sources.stream().anyMatch(source -> source.isFiring))) {
+        if (listeners != null) {
             listeners.add(entry);
-            sources.forEach(source -> source.listeningDependents.add(this));
+            if (listeners.size() == 1) {
+                sources.forEach(tie -> tie.listening = this);
+            }
         }
         return entry;
     }
@@ -135,6 +133,27 @@ public final class AbortSignal {
         return engine.loop;
     }
 
+    /**
+     * A promise that {@code start} settles unless this signal is aborted first. {@code start} returns the means to cancel
+     * its work, and is not called if the signal is aborted already.
+     */
+    <T extends @Nullable Object> Promise<T> guard(Engine user, Function<Resolvers<T>, Runnable> start) {
+        checkBelongsTo(user);
+        Resolvers<T> resolvers = new Resolvers<>(new Promise<T>(engine));
+        if (aborted()) {
+            resolvers.reject(new AbortException(reason));
+            return resolvers.promise();
+        }
+        Runnable cancel = start.apply(resolvers);
+        Registration listener = onAbort(why -> {
+            cancel.run();
+            resolvers.reject(new AbortException(why));
+        });
+        // Node's timers remove their listener in a finally with a then on either side. Those microtasks show in the
+        // order.
+        return resolvers.promise().passOn().andFinally(listener::close).passOn();
+    }
+
     void checkBelongsTo(Engine user) {
         if (engine != user) {
             throw new IllegalArgumentException("A signal of " + engine.loop + " cannot be used on " + user.loop
@@ -142,50 +161,71 @@ public final class AbortSignal {
         }
     }
 
-    void fire(Throwable reason) {
-        if (abort != null) {
+    /** Every dependent is aborted before any listener runs, so a listener that aborts another source changes none. */
+    void fire(Throwable why) {
+        if (aborted()) {
             return;
         }
-        Abort happened = new Abort(sequence.incrementAndGet(), reason);
-        abort = happened;
-        isFiring = true;
-        callListeners(reason);
-        listeningDependents.toList().stream()
-                .sorted(Comparator.comparingLong(dependent -> dependent.serial))
-                .forEach(dependent -> dependent.fireFrom(happened));
-        isFiring = false;
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    private void fireFrom(Abort happened) {
-        // Where one source's listener aborts another, the first source is the one to tell us.
-        if (abort == null && sources.stream().noneMatch(source -> source.abortedBefore(happened))) {
-            abort = happened;
-            callListeners(happened.reason);
+        SortedMap<Long, AbortSignal> oldestFirst = new TreeMap<>();
+        if (dependents != null) {
+            dependents.forEach((dependent, tie) -> oldestFirst.put(tie.order, dependent));
         }
+        Collection<AbortSignal> followers = oldestFirst.values();
+        dependents = null;
+        reason = why;
+        followers.forEach(follower -> follower.follow(why));
+        callListeners(why);
+        followers.forEach(follower -> follower.callListeners(why));
     }
 
-    private boolean abortedBefore(Abort other) {
-        Abort own = abort;
-        return own != null && own.order < other.order;
+    private Tie tie(AbortSignal dependent) {
+        if (dependents == null) {
+            dependents = new WeakHashMap<>();
+        }
+        Tie tie = new Tie(this, tieCount++);
+        dependents.put(dependent, tie);
+        return tie;
     }
 
-    private void callListeners(Throwable reason) {
-        for (Listener listener : listeners.toList()) {
-            if (listener.remove()) {
-                try {
-                    listener.callback.accept(reason);
-                } catch (Throwable failure) {
-                    Throwable thrown = Failures.unlessFatal(failure);
-                    engine.loop.nextTick(() -> {
-                        throw Failures.rethrow(thrown);
-                    });
+    private void follow(Throwable why) {
+        reason = why;
+        for (Tie tie : sources) {
+            if (tie.source.dependents != null) {
+                tie.source.dependents.remove(this);
+            }
+        }
+        sources = List.of();
+    }
+
+    /** As in Node, a listener that is added meanwhile is called too, unless the last listener added it. */
+    private void callListeners(Throwable why) {
+        ShrinkingSet<Listener> waiting = requireNonNull(listeners);
+        boolean more = true;
+        while (more && waiting.size() > 0) {
+            for (Listener listener : waiting.toList()) {
+                if (waiting.remove(listener)) {
+                    more = waiting.size() > 0;
+                    listener.call(why);
                 }
             }
         }
+        listeners = null;
     }
 
-    private record Abort(long order, Throwable reason) {}
+    private static final class Tie {
+        final AbortSignal source;
+        final long order;
+
+        /** The dependent while it has listeners, which must hear the abort even if nobody else refers to it. */
+        @SuppressWarnings("unused")
+        @Nullable
+        AbortSignal listening;
+
+        Tie(AbortSignal source, long order) {
+            this.source = source;
+            this.order = order;
+        }
+    }
 
     private final class Listener implements Registration {
         private final Consumer<? super Throwable> callback;
@@ -194,17 +234,24 @@ public final class AbortSignal {
             this.callback = callback;
         }
 
-        @Override
-        public void close() {
-            engine.runOrDeliver(this::remove);
+        void call(Throwable why) {
+            try {
+                callback.accept(why);
+            } catch (Throwable failure) {
+                Throwable thrown = Failures.unlessFatal(failure);
+                engine.loop.nextTick(() -> {
+                    throw Failures.rethrow(thrown);
+                });
+            }
         }
 
-        boolean remove() {
-            boolean removed = listeners.remove(this);
-            if (listeners.size() == 0) {
-                sources.forEach(source -> source.listeningDependents.remove(AbortSignal.this));
-            }
-            return removed;
+        @Override
+        public void close() {
+            engine.runOrDeliver(() -> {
+                if (listeners != null && listeners.remove(this) && listeners.size() == 0) {
+                    sources.forEach(tie -> tie.listening = null);
+                }
+            });
         }
     }
 }

@@ -9,18 +9,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries the outcome of a promise to other threads, and that of blocking work to a promise. */
 final class Bridges {
+    private static final String OFFLOADED = "offloaded work";
+
     private Bridges() {}
 
     static <T extends @Nullable Object> CompletableFuture<T> submit(
             Engine engine, CheckedFunction<LoopFuture<T>, Promise<T>> task) {
-        LoopFuture<T> future = LoopFuture.failingAtEnd(engine);
+        LoopFuture<T> future = LoopFuture.settledAtEnd(engine, () -> null);
         Runnable begin = engine.binder.observe("submit", () -> {
             if (!future.isDone()) {
                 begin(engine, task, future);
             }
         });
         if (!engine.poll.offer(begin, LoopPort.Admission.LIMITED)) {
-            engine.lifecycle.notices.remove(future);
+            future.cancel(false);
             throw engine.refusal();
         }
         return future;
@@ -51,7 +53,9 @@ final class Bridges {
     }
 
     static <T extends @Nullable Object> CompletableFuture<T> toFuture(Promise<T> promise) {
-        LoopFuture<T> future = LoopFuture.failingAtEnd(promise.engine);
+        // A loop that ended in good order no longer touches its promises, so any thread may read them.
+        LoopFuture<T> future = LoopFuture.settledAtEnd(
+                promise.engine, () -> promise.engine.lifecycle.abortCause() == null ? promise.outcome() : null);
         promise.engine.runOrDeliver(() -> forward(promise, future));
         return future;
     }
@@ -63,7 +67,13 @@ final class Bridges {
     static <T extends @Nullable Object> Promise<T> offload(
             Engine engine, Callable<? extends T> work, Executor executor) {
         Resolvers<T> resolvers = new Resolvers<>(new Promise<T>(engine));
-        engine.offloads.<T>start("offloaded work", executor, work, resolvers::settle, result -> {});
+        engine.offloads.<T>start(OFFLOADED, executor, work, resolvers::settle, result -> {});
         return resolvers.promise();
+    }
+
+    static <T extends @Nullable Object> Promise<T> offload(
+            Engine engine, Callable<? extends T> work, Executor executor, AbortSignal signal) {
+        return signal.<T>guard(
+                engine, resolvers -> engine.offloads.<T>start(OFFLOADED, executor, work, resolvers::settle, r -> {}));
     }
 }

@@ -1,14 +1,17 @@
 package io.phaseloop;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.phaseloop.LoopPort.CloseNotice;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A future that the loop completes. Waiting for it, or for a dependent, on the loop's thread throws. */
-final class LoopFuture<T extends @Nullable Object> extends CompletableFuture<T> implements CloseNotice {
+final class LoopFuture<T extends @Nullable Object> extends CompletableFuture<T> {
     private final Engine engine;
     private volatile boolean settledByLoop;
 
@@ -16,15 +19,30 @@ final class LoopFuture<T extends @Nullable Object> extends CompletableFuture<T> 
         this.engine = engine;
     }
 
-    /** A future that fails if the loop ends before it is complete. */
-    static <T extends @Nullable Object> LoopFuture<T> failingAtEnd(Engine engine) {
+    /** A future that, if the loop ends before it is complete, takes the last outcome there is, or else fails. */
+    static <T extends @Nullable Object> LoopFuture<T> settledAtEnd(
+            Engine engine, Supplier<@Nullable Settled<T>> lastOutcome) {
         LoopFuture<T> future = new LoopFuture<>(engine);
-        if (engine.lifecycle.notices.add(future)) {
-            var unused = future.whenComplete((value, failure) -> engine.lifecycle.notices.remove(future));
+        CloseNotice notice = new CloseNotice() {
+            @Override
+            public void ended(LoopClosedException why) {
+                future.settle(requireNonNullElse(lastOutcome.get(), Settled.rejected(why)));
+            }
+        };
+        if (engine.lifecycle.notices.add(notice)) {
+            var unused = future.whenComplete((value, failure) -> engine.lifecycle.notices.remove(notice));
         } else {
-            future.ended(engine.lifecycle.closedException("this work could start"));
+            notice.ended(engine.lifecycle.closedException("this work could start"));
         }
         return future;
+    }
+
+    private void settle(Settled<T> outcome) {
+        if (outcome instanceof Settled.Rejected<T> rejected) {
+            settle(null, rejected.reason());
+        } else {
+            settle(outcome.getOrThrow(), null);
+        }
     }
 
     void settle(@Nullable T value, @Nullable Throwable failure) {
@@ -38,11 +56,6 @@ final class LoopFuture<T extends @Nullable Object> extends CompletableFuture<T> 
 
     boolean isSettledByLoop() {
         return settledByLoop;
-    }
-
-    @Override
-    public void ended(LoopClosedException why) {
-        completeExceptionally(why);
     }
 
     @Override

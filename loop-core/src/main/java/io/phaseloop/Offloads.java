@@ -1,8 +1,10 @@
 package io.phaseloop;
 
+import io.phaseloop.LoopPort.CloseNotice;
 import io.phaseloop.LoopPort.Droppable;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -25,41 +27,52 @@ final class Offloads {
         return configured != null ? configured : SharedPool.INSTANCE;
     }
 
-    <T extends @Nullable Object> void start(
+    /** Returns the means to cancel the work, after which {@code onDone} is not called. */
+    <T extends @Nullable Object> Runnable start(
             String description,
             Executor executor,
             Callable<? extends T> work,
             Consumer<? super Settled<T>> onDone,
             Consumer<? super T> discard) {
-        Job<T> job = new Job<>(description, onDone, discard);
+        Job<T> job = new Job<>(description, work, onDone, discard);
+        engine.lifecycle.notices.add(job);
         try {
-            executor.execute(() -> job.perform(work));
+            executor.execute(job.task);
         } catch (RejectedExecutionException refused) {
-            job.report(new Settled.Rejected<>(refused));
+            job.report(Settled.rejected(refused));
         } catch (RuntimeException | Error broken) {
-            job.hold.close();
+            job.cancel();
             throw broken;
         }
+        return job::cancel;
     }
 
-    private final class Job<T extends @Nullable Object> implements Droppable {
+    private final class Job<T extends @Nullable Object> implements Droppable, CloseNotice {
         private final KeepAlive hold;
         private final Runnable completion;
         private final Consumer<? super T> discard;
 
+        /** Only for its cancel, which interrupts the work without a race. The outcome does not travel through it. */
+        private final FutureTask<Boolean> task;
+
+        private boolean wanted = true;
+
         /** Published to the loop by the inbox. */
         private @Nullable Settled<T> outcome;
 
-        Job(String description, Consumer<? super Settled<T>> onDone, Consumer<? super T> discard) {
+        Job(
+                String description,
+                Callable<? extends T> work,
+                Consumer<? super Settled<T>> onDone,
+                Consumer<? super T> discard) {
             this.hold = engine.holds.acquire(description, Holds.Kind.OFFLOAD);
             this.completion = engine.binder.bind(description, () -> onDone.accept(outcome));
             this.discard = discard;
+            AsyncLocal.Snapshot values = AsyncLocal.snapshot();
+            this.task = new FutureTask<>(() -> values.run(() -> perform(work)), true);
         }
 
-        void perform(Callable<? extends T> work) {
-            if (engine.lifecycle.abortCause() != null) {
-                return;
-            }
+        private void perform(Callable<? extends T> work) {
             Settled<T> result;
             try {
                 result = new Settled.Fulfilled<>(work.call());
@@ -72,14 +85,35 @@ final class Offloads {
         void report(Settled<T> result) {
             outcome = result;
             if (!engine.deliver(this)) {
-                dropped();
+                engine.errors.guard(this::dropped);
             }
         }
 
         @Override
         public void run() {
+            if (wanted) {
+                release();
+                completion.run();
+            } else {
+                dropped();
+            }
+        }
+
+        void cancel() {
+            release();
+            task.cancel(true);
+        }
+
+        private void release() {
+            wanted = false;
+            engine.lifecycle.notices.remove(this);
             hold.close();
-            completion.run();
+        }
+
+        /** Work for a loop that is gone must not go on occupying a pool that others share. */
+        @Override
+        public void ended(LoopClosedException why) {
+            task.cancel(true);
         }
 
         @Override

@@ -118,7 +118,7 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
     @SafeVarargs
     @SuppressWarnings("varargs")
     public static <T extends @Nullable Object> Promise<List<T>> all(Promise<? extends T>... promises) {
-        return all(Arrays.asList(promises));
+        return all(Arrays.asList(required(promises, "Promise.all", "array")));
     }
 
     /** Every outcome in the order of the inputs, once all have settled. */
@@ -131,7 +131,7 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
     @SafeVarargs
     @SuppressWarnings("varargs")
     public static <T extends @Nullable Object> Promise<List<Settled<T>>> allSettled(Promise<? extends T>... promises) {
-        return allSettled(Arrays.asList(promises));
+        return allSettled(Arrays.asList(required(promises, "Promise.allSettled", "array")));
     }
 
     /** The first value, or an {@link AggregateException} if every input is rejected or there is none. */
@@ -143,7 +143,7 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
     @SafeVarargs
     @SuppressWarnings("varargs")
     public static <T extends @Nullable Object> Promise<T> any(Promise<? extends T>... promises) {
-        return any(Arrays.asList(promises));
+        return any(Arrays.asList(required(promises, "Promise.any", "array")));
     }
 
     /** The first outcome of either kind. With no inputs it never settles. */
@@ -155,7 +155,7 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
     @SafeVarargs
     @SuppressWarnings("varargs")
     public static <T extends @Nullable Object> Promise<T> race(Promise<? extends T>... promises) {
-        return race(Arrays.asList(promises));
+        return race(Arrays.asList(required(promises, "Promise.race", "array")));
     }
 
     /** A promise of what the handler makes of the value. A rejection passes on. */
@@ -209,12 +209,25 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
         return react("catching", null, required(onRejected, "catching", "handler"), false);
     }
 
-    /** Like {@link #catching}, for a handler that returns nothing. After it, the value is null. */
+    /** Like {@link #catching(CheckedFunction)}, for reasons of one type. Others pass on. */
+    public final <E extends Throwable> Promise<T> catching(
+            Class<E> type, CheckedFunction<? super E, ? extends T> onRejected) {
+        required(type, "catching", "type");
+        required(onRejected, "catching", "handler");
+        return catching(reason -> {
+            if (!type.isInstance(reason)) {
+                throw Failures.rethrow(reason);
+            }
+            return onRejected.apply(type.cast(reason));
+        });
+    }
+
+    /** Like {@link #catching(CheckedFunction)}, for a handler that returns nothing. After it, the value is null. */
     public final Promise<@Nullable T> catchingAccept(CheckedConsumer<Throwable> onRejected) {
         return react("catchingAccept", null, returningNull(onRejected, "catchingAccept"), false);
     }
 
-    /** Like {@link #catching}, for a handler that returns a promise to follow. */
+    /** Like {@link #catching(CheckedFunction)}, for a handler that returns a promise to follow. */
     public final Promise<T> catchingCompose(CheckedFunction<Throwable, ? extends Promise<? extends T>> onRejected) {
         return react("catchingCompose", null, required(onRejected, "catchingCompose", "handler"), true);
     }
@@ -234,7 +247,7 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
     }
 
     /**
-     * A future of the outcome, completed in a microtask. Any thread. It fails if the loop ends first, and throws rather
+     * A future of the outcome, completed in a microtask. Any thread. It fails if the loop ends while this is pending, and throws rather
      * than let the loop's thread wait for it. Cancelling it leaves this promise as it is, since others may share that.
      */
     public final CompletableFuture<T> toFuture() {
@@ -244,6 +257,11 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
     /** The loop that this promise belongs to. Any thread. */
     public final PhaseLoop loop() {
         return engine.loop;
+    }
+
+    /** A {@code then} with no handlers: the same outcome, one microtask later. */
+    final Promise<T> passOn() {
+        return react("then", null, null, false);
     }
 
     private Promise<T> afterEither(String method, Callable<? extends Promise<?>> action) {

@@ -57,12 +57,34 @@ abstract sealed class PromiseState<T extends @Nullable Object> permits Promise {
             reaction.waitBehind((Reaction<?>) content);
             content = reaction;
         } else {
-            if (reportedUnhandled && !handled) {
-                engine.runner.lateCatchReports.add(() -> engine.errors.rejectionHandled((Promise<?>) this));
-            }
             reaction.queue(state, content);
         }
+        markHandled();
+    }
+
+    /** The outcome, which now counts as handled, as after a subscription. Null, with no effect, while pending. */
+    final @Nullable Settled<T> claimOutcome() {
+        if (state != PENDING) {
+            markHandled();
+        }
+        return outcome();
+    }
+
+    private void markHandled() {
+        if (reportedUnhandled && !handled) {
+            engine.runner.lateCatchReports.add(() -> engine.errors.rejectionHandled((Promise<?>) this));
+        }
         handled = true;
+    }
+
+    /** Null while pending. */
+    @SuppressWarnings({"unchecked", "NullAway"}) // The state says what the content is.
+    final @Nullable Settled<T> outcome() {
+        return switch (state) {
+            case FULFILLED -> Settled.fulfilled((T) content);
+            case REJECTED -> Settled.rejected((Throwable) content);
+            default -> null;
+        };
     }
 
     private void reportIfUnhandled() {

@@ -1,5 +1,7 @@
 package io.phaseloop;
 
+import static java.util.Objects.requireNonNull;
+
 import io.phaseloop.LoopPort.CloseNotice;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +13,7 @@ final class StageBridge<T extends @Nullable Object> implements CloseNotice {
     private final Resolvers<T> resolvers;
     private final KeepAlive hold;
     private Registration abortListener = () -> {};
-    private volatile boolean stageDone;
+    private volatile @Nullable Settled<T> stageOutcome;
 
     private StageBridge(Engine engine, CompletionStage<? extends T> stage) {
         this.engine = engine;
@@ -39,14 +41,10 @@ final class StageBridge<T extends @Nullable Object> implements CloseNotice {
         if (signal != null) {
             abortListener = signal.onAbort(reason -> giveUp(new AbortException(reason)));
         }
-        Binder.Binding binding = engine.binder.capture("Promise.from");
+        Runnable completion = engine.binder.bind("Promise.from", () -> finish(requireNonNull(stageOutcome)));
         var unused = stage.whenComplete((value, failure) -> {
-            stageDone = true;
-            Runnable finish = () -> finish(Settled.ofStage(value, failure));
-            engine.deliver(
-                    binding == null
-                            ? finish
-                            : () -> engine.binder.bind(binding, finish).run());
+            stageOutcome = Settled.ofStage(value, failure);
+            engine.deliver(completion);
         });
     }
 
@@ -64,7 +62,7 @@ final class StageBridge<T extends @Nullable Object> implements CloseNotice {
 
     @Override
     public void closing() {
-        if (!stageDone) {
+        if (stageOutcome == null) {
             giveUp(engine.lifecycle.closedException("a CompletionStage completed"));
         }
     }
@@ -75,7 +73,11 @@ final class StageBridge<T extends @Nullable Object> implements CloseNotice {
     }
 
     private void cancelStage() {
-        // True asks a future that can, such as the JDK HTTP client's, to stop its work too.
-        stage.toCompletableFuture().cancel(true);
+        try {
+            // True asks a future that can, such as the JDK HTTP client's, to stop its work too.
+            stage.toCompletableFuture().cancel(true);
+        } catch (UnsupportedOperationException notCancellable) {
+            // CompletionStage lets an implementation offer no future, and then there is no way to stop it.
+        }
     }
 }

@@ -14,18 +14,6 @@ final class TimerPromises {
     }
 
     static Promise<@Nullable Void> of(Engine engine, Function<Runnable, Handle> schedule, AbortSignal signal) {
-        signal.checkBelongsTo(engine);
-        Resolvers<@Nullable Void> resolvers = new Resolvers<>(new Promise<>(engine));
-        if (signal.aborted()) {
-            resolvers.reject(new AbortException(signal.reason()));
-            return resolvers.promise();
-        }
-        Handle handle = schedule.apply(resolvers::resolve);
-        Registration listener = signal.onAbort(reason -> {
-            handle.cancel();
-            resolvers.reject(new AbortException(reason));
-        });
-        // Node removes its listener in a finally, whose microtasks show in the order.
-        return resolvers.promise().andFinally(listener::close);
+        return signal.<@Nullable Void>guard(engine, resolvers -> schedule.apply(resolvers::resolve)::cancel);
     }
 }

@@ -2,11 +2,13 @@ package io.phaseloop.events;
 
 import static io.phaseloop.internal.Checks.required;
 
+import io.phaseloop.AbortException;
+import io.phaseloop.AbortSignal;
 import io.phaseloop.LoopPort;
 import io.phaseloop.PhaseLoop;
+import io.phaseloop.Promise;
 import io.phaseloop.Registration;
 import io.phaseloop.internal.Failures;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,10 +25,8 @@ public class EventEmitter {
     private final PhaseLoop loop;
     private final LoopPort port;
 
-    /** An emit keeps reading the list that it found, so a list is replaced rather than changed while one is running. */
-    private final Map<Event<?>, List<Listener<?>>> listeners = new LinkedHashMap<>();
-
-    private int emitsRunning;
+    /** Only events that have listeners. */
+    private final Map<Event<?>, ListenerList<Listener<?>>> listeners = new LinkedHashMap<>();
 
     /** An emitter of the calling thread's loop. */
     public EventEmitter() {
@@ -54,6 +54,21 @@ public class EventEmitter {
         return add("once", event, listener, true, false);
     }
 
+    /**
+     * Node's {@code events.once}: a promise of the event's next value. An {@link Event#ERROR} before that rejects it.
+     * Either way its listeners are removed.
+     */
+    public final <T extends @Nullable Object> Promise<T> once(Event<T> event) {
+        port.checkThread("once");
+        return NextEvent.of(this, required(event, "once", "event"), null);
+    }
+
+    /** Like {@link #once(Event)}, but an abort rejects it with an {@link AbortException}. */
+    public final <T extends @Nullable Object> Promise<T> once(Event<T> event, AbortSignal signal) {
+        port.checkThread("once");
+        return NextEvent.of(this, required(event, "once", "event"), required(signal, "once", "signal"));
+    }
+
     /** Adds a listener before the others. */
     public final <T extends @Nullable Object> Registration prependListener(
             Event<T> event, Consumer<? super T> listener) {
@@ -71,13 +86,11 @@ public class EventEmitter {
      * close the {@link Registration} instead.
      */
     public final <T extends @Nullable Object> void off(Event<T> event, Consumer<? super T> listener) {
-        List<Listener<?>> current = listenersOf("off", event);
+        ListenerList<Listener<?>> list = listenersOf("off", event);
         required(listener, "off", "listener");
-        for (int i = current.size() - 1; i >= 0; i--) {
-            if (current.get(i).callback == listener) {
-                current.get(i).remove();
-                return;
-            }
+        Listener<?> last = list == null ? null : list.lastOf(listener);
+        if (last != null) {
+            last.remove();
         }
     }
 
@@ -95,7 +108,8 @@ public class EventEmitter {
 
     /** How many listeners the event has. */
     public final int listenerCount(Event<?> event) {
-        return listenersOf("listenerCount", event).size();
+        ListenerList<Listener<?>> list = listenersOf("listenerCount", event);
+        return list == null ? 0 : list.size();
     }
 
     /** The events that have listeners. */
@@ -116,19 +130,21 @@ public class EventEmitter {
      */
     @SuppressWarnings("unchecked") // add() files each listener under an event of its type.
     public final <T extends @Nullable Object> boolean emit(Event<T> event, T value) {
-        List<Listener<?>> due = listenersOf("emit", event);
-        if (due.isEmpty() && event == Event.ERROR) {
-            throw Failures.rethrow((Throwable) required(value, "emit", "error"));
-        }
-        emitsRunning++;
-        try {
-            for (int i = 0; i < due.size(); i++) {
-                ((Listener<T>) due.get(i)).call(value);
+        ListenerList<Listener<?>> list = listenersOf("emit", event);
+        if (event == Event.ERROR) {
+            Throwable error = (Throwable) required(value, "emit", "error");
+            if (list == null) {
+                throw Failures.rethrow(error);
             }
-        } finally {
-            emitsRunning--;
         }
-        return !due.isEmpty();
+        if (list == null) {
+            return false;
+        }
+        List<Listener<?>> due = list.snapshot();
+        for (int i = 0; i < due.size(); i++) {
+            ((Listener<T>) due.get(i)).call(value);
+        }
+        return true;
     }
 
     /** Called after a listener has been added, for a source that starts when it is first heard. */
@@ -136,34 +152,27 @@ public class EventEmitter {
 
     private <T extends @Nullable Object> Registration add(
             String method, Event<T> event, Consumer<? super T> callback, boolean once, boolean first) {
-        List<Listener<?>> current = listenersOf(method, event);
-        Listener<T> listener = new Listener<>(event, required(callback, method, "listener"), once);
-        changeable(event, current).add(first ? 0 : current.size(), listener);
+        port.checkThread(method);
+        Listener<T> listener =
+                new Listener<>(required(event, method, "event"), required(callback, method, "listener"), once);
+        listeners.computeIfAbsent(event, unheard -> new ListenerList<>()).add(listener, first);
         listenerAdded(event);
         return listener;
     }
 
-    private List<Listener<?>> listenersOf(String method, Event<?> event) {
+    private @Nullable ListenerList<Listener<?>> listenersOf(String method, Event<?> event) {
         port.checkThread(method);
-        return listeners.getOrDefault(required(event, method, "event"), List.of());
+        return listeners.get(required(event, method, "event"));
     }
 
-    private List<Listener<?>> changeable(Event<?> event, List<Listener<?>> current) {
-        if (emitsRunning == 0 && !current.isEmpty()) {
-            return current;
-        }
-        List<Listener<?>> copy = new ArrayList<>(current);
-        listeners.put(event, copy);
-        return copy;
-    }
-
-    private final class Listener<T extends @Nullable Object> implements Registration {
+    private final class Listener<T extends @Nullable Object> extends ListenerList.Entry implements Registration {
         private final Event<T> event;
         private final Consumer<? super T> callback;
         private final boolean once;
         private boolean called;
 
         Listener(Event<T> event, Consumer<? super T> callback, boolean once) {
+            super(callback);
             this.event = event;
             this.callback = callback;
             this.once = once;
@@ -187,12 +196,9 @@ public class EventEmitter {
         }
 
         void remove() {
-            List<Listener<?>> current = listeners.getOrDefault(event, List.of());
-            int index = current.indexOf(this);
-            if (index >= 0 && current.size() == 1) {
+            ListenerList<Listener<?>> list = listeners.get(event);
+            if (list != null && list.remove(this) && list.size() == 0) {
                 listeners.remove(event);
-            } else if (index >= 0) {
-                changeable(event, current).remove(index);
             }
         }
     }
