@@ -61,6 +61,7 @@
     <unpublished>true</unpublished>
     <maven.install.skip>${unpublished}</maven.install.skip>
     <maven.deploy.skip>${unpublished}</maven.deploy.skip>
+    <failOnWarning>true</failOnWarning>
   </properties>
 
   <dependencyManagement>
@@ -474,8 +475,8 @@
             <configuration>
               <!-- Every class counts as stale, or those that -Dquick compiled would never be linted. -->
               <staleMillis>-2147483648</staleMillis>
+              <failOnWarning>${failOnWarning}</failOnWarning>
               <compilerArgs>
-                <arg>-Werror</arg>
                 <!-- Reactor and Reactive Streams are automatic modules. -->
                 <arg>-Xlint:all,-processing,-requires-automatic,-requires-transitive-automatic</arg>
                 <arg>-Xdoclint:all/protected,-missing</arg>
