@@ -21,7 +21,6 @@ final class BeforeExit {
     }
 
     void run() {
-        runner.enter(Phase.MAIN);
         for (Listener listener : List.copyOf(listeners)) {
             if (listener.once) {
                 listener.close();

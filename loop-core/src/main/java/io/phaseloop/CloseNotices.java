@@ -3,6 +3,7 @@ package io.phaseloop;
 import io.phaseloop.LoopPort.CloseNotice;
 import io.phaseloop.internal.ShrinkingSet;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Those who must hear that the loop is closing, and that it has ended. Any thread may add and remove. */
 final class CloseNotices {
@@ -27,7 +28,7 @@ final class CloseNotices {
             late = notices.add(notice) && closing;
         }
         if (late) {
-            engine.deliver(() -> tellClosing(notice));
+            engine.deliver(() -> tell(notice, CloseNotice::closing));
         }
         return true;
     }
@@ -43,13 +44,22 @@ final class CloseNotices {
             closing = true;
             due = notices.toList();
         }
-        due.forEach(this::tellClosing);
+        due.forEach(notice -> tell(notice, CloseNotice::closing));
     }
 
-    private void tellClosing(CloseNotice notice) {
+    /** Loop thread only. */
+    void tellDrained() {
+        all().forEach(notice -> tell(notice, CloseNotice::drained));
+    }
+
+    private void tell(CloseNotice notice, Consumer<CloseNotice> news) {
         if (contains(notice)) {
-            engine.errors.guard(notice::closing);
+            engine.errors.guard(() -> news.accept(notice));
         }
+    }
+
+    private synchronized List<CloseNotice> all() {
+        return notices.toList();
     }
 
     private synchronized boolean contains(CloseNotice notice) {
@@ -63,9 +73,14 @@ final class CloseNotices {
             ended = true;
             due = notices.toList();
         }
+        if (due.isEmpty()) {
+            return;
+        }
+        // One for all: a stack trace for each of a million waiters could exhaust the heap.
+        LoopClosedException why = engine.lifecycle.closedException("this work could finish");
         for (CloseNotice notice : due) {
             if (claim(notice)) {
-                engine.errors.guard(() -> notice.ended(engine.lifecycle.closedException("this work could finish")));
+                engine.errors.guard(() -> notice.ended(why));
             }
         }
     }

@@ -86,7 +86,7 @@ final class Engine {
             if (!iterate()) {
                 return false;
             }
-            dry = !(isAlive() || (!dry && revive()));
+            dry = !(isAlive() || ((!dry || lifecycle.isClosing()) && revive()));
         }
         return true;
     }
@@ -125,7 +125,10 @@ final class Engine {
     }
 
     private boolean revive() {
-        if (!lifecycle.isClosing()) {
+        runner.enter(Phase.MAIN);
+        if (lifecycle.isClosing()) {
+            runner.run(lifecycle.notices::tellDrained);
+        } else {
             beforeExit.run();
         }
         return enter();

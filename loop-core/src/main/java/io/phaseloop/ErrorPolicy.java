@@ -1,5 +1,6 @@
 package io.phaseloop;
 
+import io.phaseloop.LoopPort.Droppable;
 import io.phaseloop.function.CheckedRunnable;
 import io.phaseloop.internal.Failures;
 import io.phaseloop.internal.Log;
@@ -32,13 +33,12 @@ final class ErrorPolicy {
 
     /** Any thread. */
     void report(Throwable failure) {
-        if (engine.inLoop() || !engine.deliver(() -> uncaught(failure))) {
+        if (engine.inLoop() || !engine.deliver(new Report(failure))) {
             uncaught(failure);
         }
     }
 
     /** On the loop's thread, or on any once the loop takes no more work. */
-    @SuppressWarnings("ReferenceEquality")
     void uncaught(Throwable failure) {
         if (onUncaught == null || Failures.isFatal(failure)) {
             applyDefault(failure);
@@ -47,18 +47,19 @@ final class ErrorPolicy {
         try {
             onUncaught.accept(failure);
         } catch (Throwable handlerFailure) {
-            if (handlerFailure != failure) {
-                handlerFailure.addSuppressed(failure);
-            }
-            applyDefault(handlerFailure);
+            applyDefault(carrying(handlerFailure, failure));
         }
     }
 
     void unhandledRejection(Throwable reason, Promise<?> promise) {
         if (onUnhandledRejection == null) {
             uncaught(reason);
-        } else {
+            return;
+        }
+        try {
             onUnhandledRejection.accept(reason, promise);
+        } catch (Throwable handlerFailure) {
+            uncaught(carrying(handlerFailure, reason));
         }
     }
 
@@ -77,7 +78,36 @@ final class ErrorPolicy {
             Thread thread = Thread.currentThread();
             thread.getUncaughtExceptionHandler().uncaughtException(thread, failure);
         } catch (Throwable handlerFailure) {
-            Log.warn("The thread's uncaught-exception handler failed on " + failure, handlerFailure);
+            Log.warn("An uncaught-exception handler of " + engine.loop + " failed", carrying(handlerFailure, failure));
+        }
+    }
+
+    /** A handler's own failure must not hide the one that it was given. */
+    @SuppressWarnings("ReferenceEquality")
+    private static Throwable carrying(Throwable handlerFailure, Throwable given) {
+        if (handlerFailure != given && handlerFailure.getCause() != given) {
+            handlerFailure.addSuppressed(given);
+        }
+        return handlerFailure;
+    }
+
+    /** A failure on its way from another thread. It is reported even if the loop is aborted first. */
+    private final class Report implements Droppable {
+        private final Throwable failure;
+
+        Report(Throwable failure) {
+            this.failure = failure;
+        }
+
+        @Override
+        public void run() {
+            uncaught(failure);
+        }
+
+        @Override
+        public boolean dropped() {
+            run();
+            return true;
         }
     }
 }

@@ -52,9 +52,11 @@ final class Inbox {
 
     /** Returns false if the task is refused. Otherwise the loop will take it before it ends. */
     boolean offer(Runnable task, Admission admission) {
-        if (!admits(admission)) {
-            return false;
-        }
+        return admits(admission) && enqueue(task);
+    }
+
+    /** The second half of {@link #offer}, for a task that has been admitted. Only the end of the loop refuses it. */
+    boolean enqueue(Runnable task) {
         queue.offer(task);
         // An offer that starts a new chunk is published by a release store, which the reads below could overtake.
         VarHandle.fullFence();

@@ -79,7 +79,7 @@ public final class Lane {
         Arrival entry = new Arrival(arrivals, arrival);
         arrivals.add(entry);
         // If the inbox refuses after the loop has caught up with the entry, it was accepted all the same.
-        return engine.inbox.offer(entry, admission) || !arrivals.remove(entry);
+        return engine.inbox.enqueue(entry) || !arrivals.remove(entry);
     }
 
     private Queue<Arrival> arrivals() {

@@ -3,6 +3,7 @@ package io.phaseloop;
 import io.phaseloop.LoopPort.Admission;
 import io.phaseloop.LoopPort.Droppable;
 import io.phaseloop.internal.Log;
+import io.phaseloop.internal.MemoryReserve;
 import io.phaseloop.internal.Nanos;
 import java.time.Duration;
 import java.util.concurrent.CompletionStage;
@@ -40,6 +41,7 @@ final class Lifecycle {
         this.gracePeriod = gracePeriod;
         this.notices = new CloseNotices(engine);
         this.terminated = new LoopFuture<>(engine);
+        MemoryReserve.fill();
     }
 
     /** A view of its own for each caller, so that none can complete it for the others. */
@@ -66,10 +68,11 @@ final class Lifecycle {
             }
         }
         boolean first = engine.inbox.beginClosing();
-        // On the loop it takes effect before any timer. From outside it queues behind the work accepted before it.
+        // In a callback it takes effect before any timer. Otherwise it queues behind the work accepted before it.
         if (engine.inLoop()) {
             engine.runner.ticks.add(this::beginClosing);
-        } else if (first) {
+        }
+        if (first) {
             engine.inbox.offer(this::beginClosing, Admission.ALWAYS);
         }
     }
@@ -116,6 +119,7 @@ final class Lifecycle {
 
     /** Stops the loop after the current callback. Returns false if its outcome is already fixed. */
     boolean abort(Throwable cause) {
+        MemoryReserve.releaseFor(cause);
         synchronized (this) {
             if (decided) {
                 return false;
@@ -141,7 +145,11 @@ final class Lifecycle {
     /** Loop thread only. A timer that closing has cancelled. */
     void dropDelayed(Runnable callback) {
         if (Binder.expectsNotice(callback)) {
-            engine.errors.guard(() -> unheardDelays += Droppable.drop(callback) ? 0 : 1);
+            engine.errors.guard(() -> {
+                if (!Droppable.drop(callback)) {
+                    unheardDelays++;
+                }
+            });
         }
     }
 
@@ -164,7 +172,9 @@ final class Lifecycle {
     }
 
     private void drop(Runnable callback) {
-        engine.errors.guard(() -> Droppable.drop(callback));
+        if (callback instanceof Droppable droppable) {
+            engine.errors.guard(droppable::dropped);
+        }
     }
 
     private void announceEnd() {

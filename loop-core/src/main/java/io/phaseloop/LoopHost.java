@@ -87,7 +87,9 @@ final class LoopHost {
             ended = true;
         } catch (Throwable failure) {
             ended = true;
-            engine.lifecycle.abort(failure);
+            if (!engine.lifecycle.abort(failure)) {
+                engine.errors.uncaught(failure);
+            }
         } finally {
             running = false;
             threadState.values = callersValues;

@@ -129,8 +129,12 @@ public class Task extends Member implements Droppable {
         owner.taskAdmitted();
         if (timing == null || timing.delayNanos <= 0) {
             enterPhase(owner);
-        } else {
+        } else if (over) {
+            retire();
+        } else if (leg == ARRIVING || timing.isPeriodic()) {
             waitInTimer(owner, owner.port.startTimer(this, Nanos.ceilMillis(timing.delayNanos), timing.startNanos));
+        } else {
+            waitInTimer(owner, owner.port.startTimer(this, Nanos.ceilMillis(timing.delayNanos)));
         }
     }
 

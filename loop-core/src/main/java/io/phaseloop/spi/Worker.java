@@ -65,7 +65,11 @@ public final class Worker extends Member {
 
     /** Like {@link #schedule(Task)}, after a delay. Zero or less is no delay. */
     public boolean schedule(Task task, long delayNanos) {
-        return submit(task, delayNanos <= 0 ? null : new Timing(loop.clock().nanoTime(), delayNanos, Timing.ONCE));
+        if (delayNanos <= 0) {
+            return schedule(task);
+        }
+        // On the loop the timer reads the clock itself.
+        return submit(task, new Timing(loop.inLoop() ? 0 : port.delayStartNanos(), delayNanos, Timing.ONCE));
     }
 
     /**
@@ -73,22 +77,26 @@ public final class Worker extends Member {
      * overdue one. With a period of zero or less, every run is overdue.
      */
     public boolean schedulePeriodically(Task task, long delayNanos, long periodNanos) {
-        return submit(task, new Timing(loop.clock().nanoTime(), delayNanos, Math.max(0, periodNanos)));
+        return submit(task, new Timing(port.delayStartNanos(), delayNanos, Math.max(0, periodNanos)));
     }
 
     private boolean submit(Task task, @Nullable Timing timing) {
         task.assign(this, timing);
-        boolean accepted = !isDisposed() && !isDraining() && enter(task);
+        boolean accepted = !isDisposed() && !isDraining() && enter(task, timing);
         if (!accepted) {
             task.refuse();
         }
         return accepted;
     }
 
-    private boolean enter(Task task) {
+    private boolean enter(Task task, @Nullable Timing timing) {
         if (lane.catchUp()) {
             task.admit(this);
             return true;
+        }
+        if (phase == Phase.POLL && timing == null) {
+            // It arrives in the very phase that it asks for.
+            return lane.offer(task, admission);
         }
         task.willArrive();
         return lane.send(task, admission);
@@ -144,7 +152,8 @@ public final class Worker extends Member {
         if (--taskCount == 0) {
             Drain current = drain;
             if (current != null && current.begun) {
-                current.finish();
+                // In a callback of its own, because the last task may be cancelling itself and still running.
+                port.deliver(current::finish);
             }
         }
         if (parent != null) {
