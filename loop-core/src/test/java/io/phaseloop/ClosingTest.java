@@ -1,8 +1,8 @@
 package io.phaseloop;
 
+import static io.phaseloop.support.Waits.await;
 import static io.phaseloop.support.Waits.failureOf;
 import static io.phaseloop.support.Waits.onLoop;
-import static io.phaseloop.support.Waits.valueOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -130,7 +130,7 @@ class ClosingTest {
             loop.shutdown();
             loop.setImmediate(() -> port.addCloseNotice(notice("late")));
         });
-        valueOf(loop.terminated());
+        await(loop.terminated());
 
         assertThat(log).containsExactly("late closing", "late ended");
     }
@@ -180,7 +180,7 @@ class ClosingTest {
                 loop.setTimeout(() -> log.add("new undelayed"), 0);
             });
         });
-        valueOf(loop.terminated());
+        await(loop.terminated());
 
         assertThat(log).containsExactly("old undelayed", "new undelayed");
     }
@@ -194,7 +194,7 @@ class ClosingTest {
                     loop.nextTick(() -> log.add("tick"));
                 },
                 1));
-        valueOf(loop.terminated());
+        await(loop.terminated());
 
         assertThat(log).containsExactly("close returned", "tick");
     }

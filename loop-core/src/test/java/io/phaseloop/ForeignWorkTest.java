@@ -1,9 +1,9 @@
 package io.phaseloop;
 
+import static io.phaseloop.support.Waits.await;
 import static io.phaseloop.support.Waits.onLoop;
 import static io.phaseloop.support.Waits.onOtherThread;
 import static io.phaseloop.support.Waits.until;
-import static io.phaseloop.support.Waits.valueOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -137,7 +137,7 @@ class ForeignWorkTest {
                     .filteredOn(warning -> warning.contains("has reached its limit"))
                     .hasSize(1);
             gate.open(() -> loop.execute(() -> last.complete(null)));
-            valueOf(last);
+            await(last);
             assertThat(runs).hasValue(4);
         }
     }

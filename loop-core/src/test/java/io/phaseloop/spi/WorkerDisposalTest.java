@@ -179,7 +179,7 @@ class WorkerDisposalTest extends WorkerFixture {
 
         untilCollected("the child", child);
         untilCollected("the worker", root);
-        Reference.reachabilityFence(parent);
+        assertThat(parent.schedule(task("the parent was reachable throughout"))).isTrue();
     }
 
     private Reference<Worker> useAndForget(Worker worker) {

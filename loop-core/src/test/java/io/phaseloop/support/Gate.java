@@ -17,7 +17,7 @@ public final class Gate implements AutoCloseable {
             entered.complete(null);
             gate.opened.join().run();
         });
-        Waits.valueOf(entered);
+        Waits.await(entered);
         return gate;
     }
 

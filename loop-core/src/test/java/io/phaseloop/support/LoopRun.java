@@ -26,7 +26,7 @@ public record LoopRun<T>(PhaseLoop loop, Thread thread, T made, CompletableFutur
             }
         });
         thread.start();
-        return Waits.valueOf(begun);
+        return Waits.await(begun);
     }
 
     public void awaitSleep() {
@@ -34,6 +34,6 @@ public record LoopRun<T>(PhaseLoop loop, Thread thread, T made, CompletableFutur
     }
 
     public Throwable awaitOutcome() {
-        return Waits.valueOf(outcome);
+        return Waits.await(outcome);
     }
 }

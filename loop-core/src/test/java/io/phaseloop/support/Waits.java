@@ -18,7 +18,7 @@ public final class Waits {
 
     private Waits() {}
 
-    public static <T> T valueOf(CompletionStage<T> stage) {
+    public static <T> T await(CompletionStage<T> stage) {
         try {
             return stage.toCompletableFuture().get(LIMIT_SECONDS, TimeUnit.SECONDS);
         } catch (InterruptedException | ExecutionException | TimeoutException e) {
@@ -28,16 +28,16 @@ public final class Waits {
 
     /** What the stage fails with, or null if it succeeds. */
     public static Throwable failureOf(CompletionStage<?> stage) {
-        return valueOf(stage.handle((value, failure) -> failure));
+        return await(stage.handle((value, failure) -> failure));
     }
 
     public static <T> T onLoop(PhaseLoop loop, Callable<T> task) {
-        return valueOf(loop.submit(() -> Promise.resolve(task.call())));
+        return await(loop.submit(() -> Promise.resolve(task.call())));
     }
 
     /** Runs the action to its end on a new thread, which is foreign to every loop. */
     public static void onOtherThread(Runnable action) {
-        valueOf(CompletableFuture.runAsync(action, task -> new Thread(task, "other").start()));
+        await(CompletableFuture.runAsync(action, task -> new Thread(task, "other").start()));
     }
 
     /** For a state that nothing announces. */
