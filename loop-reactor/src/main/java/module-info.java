@@ -6,6 +6,10 @@ module io.phaseloop.reactor {
     requires transitive io.phaseloop;
     requires transitive org.reactivestreams;
     requires transitive reactor.core;
+    requires static reactor.test;
 
     exports io.phaseloop.reactor;
+
+    provides io.phaseloop.spi.LastResort.Library with
+            io.phaseloop.reactor.internal.ReactorLastResort;
 }

@@ -15,6 +15,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
  * exception of a loop. Any thread may use it.
  */
 public final class LastResort {
+    private static final List<Library> libraries =
+            ServiceLoader.load(Library.class).stream().map(ServiceLoader.Provider::get).toList();
     private static final List<Route> routes = new CopyOnWriteArrayList<>();
 
     /** In place while there is any route. Guarded by the class's lock. */
@@ -29,7 +31,7 @@ public final class LastResort {
     public static synchronized Registration routeTo(PhaseLoop loop) {
         Route route = new Route(required(loop, "routeTo", "loop"));
         if (routes.isEmpty()) {
-            ServiceLoader.load(Library.class).forEach(library -> diversions.add(library.divert()));
+            libraries.forEach(library -> diversions.add(library.divert()));
         }
         routes.add(route);
         return route;

@@ -1,24 +1,182 @@
 package io.phaseloop.reactor;
 
+import static io.phaseloop.spi.Arguments.positive;
 import static io.phaseloop.spi.Arguments.required;
 
+import io.phaseloop.AbortException;
+import io.phaseloop.AbortSignal;
+import io.phaseloop.AsyncLocal;
+import io.phaseloop.LoopBuilder;
+import io.phaseloop.LoopClosedException;
 import io.phaseloop.LoopPort;
 import io.phaseloop.PerPhase;
 import io.phaseloop.PhaseLoop;
+import io.phaseloop.Promise;
+import io.phaseloop.Registration;
+import io.phaseloop.events.Event;
+import io.phaseloop.events.EventEmitter;
+import io.phaseloop.function.CheckedFunction;
+import io.phaseloop.spi.DemandRelay;
+import io.phaseloop.spi.EventPublisher;
+import io.phaseloop.spi.Install;
+import io.phaseloop.spi.PromiseCall;
+import io.phaseloop.spi.PromiseSink;
+import io.phaseloop.stream.ByteStream;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.FlowAdapters;
+import org.reactivestreams.Publisher;
+import reactor.core.Exceptions;
+import reactor.core.publisher.BufferOverflowStrategy;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 
-/** Project Reactor on a loop. Any thread may call a method unless it says otherwise. */
+/**
+ * Project Reactor on a loop. Any thread may call a method, and subscribe to its result, unless it says otherwise.
+ *
+ * <p>From the first use of this class, {@code block()} and its kin throw inside a callback of any loop.
+ */
 public final class ReactorLoop {
+    private static final Install TIME_OPERATORS = new Install("ReactorLoop.install");
+
     static {
         Schedulers.registerNonBlockingThreadPredicate(
-                thread -> thread == Thread.currentThread() && LoopPort.isInCallback());
+                thread -> thread.equals(Thread.currentThread()) && LoopPort.isInCallback());
     }
 
     private ReactorLoop() {}
 
-    /** A new scheduler for each phase, on which every task is one callback in that phase. */
+    /**
+     * A new scheduler for each phase, on which every task is one callback in that phase. A delay is a timer whose
+     * callback queues the task there. Disposing of one cancels its own tasks, and leaves the loop and all others alone.
+     */
     public static PerPhase<Scheduler> schedulers(PhaseLoop loop) {
         return required(loop, "schedulers", "loop").schedulers().map(ReactorScheduler::new);
+    }
+
+    /**
+     * For {@code transform} on a {@link Flux} or {@link Mono}: makes each signal, terminals included, a callback of its
+     * own in the scheduler's phase, queued at the moment of the signal. The subscriber sees the {@link AsyncLocal} values
+     * that it subscribed with. At most 256 elements are requested ahead.
+     *
+     * <p>A closing loop delivers what it still can, and then a {@link LoopClosedException}.
+     *
+     * @throws IllegalArgumentException if the scheduler is not from {@link #schedulers}
+     */
+    public static <T> Function<Publisher<T>, Publisher<T>> emitOn(Scheduler scheduler) {
+        return emitOn(scheduler, DemandRelay.DEFAULT_PREFETCH);
+    }
+
+    /** Like {@link #emitOn(Scheduler)}, requesting at most {@code prefetch} elements ahead. */
+    public static <T> Function<Publisher<T>, Publisher<T>> emitOn(Scheduler scheduler, int prefetch) {
+        if (required(scheduler, "emitOn", "scheduler") instanceof ReactorScheduler phase) {
+            return new EmitOn<>(phase.root, positive(prefetch, "emitOn", "prefetch"));
+        }
+        throw new IllegalArgumentException("emitOn() was given " + scheduler + ", which is not a phase of a loop."
+                + " Pass one from ReactorLoop.schedulers(), or use publishOn().");
+    }
+
+    /**
+     * For {@code transform} on a {@link Flux} or {@link Mono}: inside the signal's abort, and so in its phase, cancels
+     * the source and fails with an {@link AbortException}. If it is aborted already, the source is not subscribed to.
+     */
+    public static <T> Function<Publisher<T>, Publisher<T>> abortOn(AbortSignal signal) {
+        return new AbortOn<>(required(signal, "abortOn", "signal"));
+    }
+
+    /**
+     * Calls the function on the loop for each subscriber: at once on the loop's thread, otherwise in the poll phase. The
+     * outcome is signalled in the microtask of a {@code then}; a null value is an empty {@code Mono}. If the loop ends
+     * first, it fails with a {@link LoopClosedException}.
+     */
+    public static <T> Mono<T> fromPromise(PhaseLoop loop, Callable<? extends Promise<? extends @Nullable T>> function) {
+        required(function, "fromPromise", "function");
+        return fromPromise(loop, signal -> function.call());
+    }
+
+    /** Like {@link #fromPromise(PhaseLoop, Callable)}, with a signal that is aborted if the subscriber cancels. */
+    public static <T> Mono<T> fromPromise(
+            PhaseLoop loop, CheckedFunction<AbortSignal, ? extends Promise<? extends @Nullable T>> function) {
+        required(loop, "fromPromise", "loop");
+        required(function, "fromPromise", "function");
+        return Mono.create(sink -> {
+            PromiseCall<@Nullable T> call = new PromiseCall<@Nullable T>(loop, function, sink::success, sink::error);
+            sink.onCancel(call::cancel);
+            call.start();
+        });
+    }
+
+    /**
+     * Loop thread only. Subscribes at once, and gives the outcome as a promise, with null for no value. A signal on the
+     * loop's thread settles it at once, one from another in the poll phase. Until then the loop is kept alive.
+     */
+    public static <T> Promise<@Nullable T> toPromise(Mono<T> source) {
+        return subscribe(source, null);
+    }
+
+    /** Like {@link #toPromise(Mono)}, but an abort cancels the source and rejects with an {@link AbortException}. */
+    public static <T> Promise<@Nullable T> toPromise(Mono<T> source, AbortSignal signal) {
+        return subscribe(source, required(signal, "toPromise", "signal"));
+    }
+
+    private static <T> Promise<@Nullable T> subscribe(Mono<T> source, @Nullable AbortSignal signal) {
+        required(source, "toPromise", "source");
+        return PromiseSink.<@Nullable T>toPromise(
+                signal, sink -> source.subscribe(sink::resolve, sink::reject, () -> sink.resolve(null))::dispose);
+    }
+
+    /**
+     * The values of an event, each signalled inside its {@code emit}. Without demand, up to {@code capacity} wait, and
+     * beyond that {@code overflow} applies. {@link Event#ERROR} and the closing of the loop are errors; a loop that runs
+     * dry completes it. Off the loop's thread, listening starts in the poll phase.
+     */
+    public static <T> Flux<T> events(
+            EventEmitter emitter, Event<T> event, int capacity, BufferOverflowStrategy overflow) {
+        EventPublisher.Overflow policy = EventPublisher.Overflow.valueOf(
+                required(overflow, "events", "overflow").name());
+        return Flux.from(FlowAdapters.toPublisher(
+                new EventPublisher<>(emitter, event, capacity, policy, Exceptions::failWithOverflow)));
+    }
+
+    /**
+     * The data of a socket or file stream, for one subscriber, as {@link ByteStream#publisher()} gives it. Demand pauses
+     * and resumes the reading, and cancelling destroys the stream.
+     */
+    public static Flux<byte[]> flux(ByteStream stream) {
+        return Flux.from(FlowAdapters.toPublisher(required(stream, "flux", "stream").publisher()));
+    }
+
+    /**
+     * Runs a new loop on this thread until the publisher ends, even while its work is on other threads, and then closes
+     * the loop. Returns the last element or null, or throws the error as it is. {@code main} and the subscription run in
+     * the main phase. Any thread that is not inside a callback.
+     */
+    public static <T> @Nullable T run(CheckedFunction<? super PhaseLoop, ? extends Publisher<T>> main) {
+        return run(PhaseLoop.builder(), main);
+    }
+
+    /** Like {@link #run(CheckedFunction)}, on a loop with options, such as a virtual clock. */
+    public static <T> @Nullable T run(
+            LoopBuilder builder, CheckedFunction<? super PhaseLoop, ? extends Publisher<T>> main) {
+        required(main, "run", "function");
+        return PromiseSink.<@Nullable T>run(required(builder, "run", "builder"), loop -> {
+            Publisher<T> source = required(main.apply(loop), "run", "publisher");
+            return toPromise(Flux.from(source).reduce((earlier, later) -> later));
+        });
+    }
+
+    /**
+     * Makes {@code Schedulers.parallel()} the loop's timers scheduler, for the whole JVM, until the result is closed.
+     * {@code delayElements}, {@code timeout}, {@code interval} and retry backoff that are assembled meanwhile run in the
+     * timers phase, on the loop's clock.
+     *
+     * @throws IllegalStateException if an earlier install has not been closed
+     */
+    public static Registration install(PhaseLoop loop) {
+        required(loop, "install", "loop");
+        return TIME_OPERATORS.apply(() -> LoopAsParallel.install(loop));
     }
 }

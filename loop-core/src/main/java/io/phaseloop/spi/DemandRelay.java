@@ -1,0 +1,87 @@
+package io.phaseloop.spi;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * A {@link Relay} with backpressure. It asks the source only for what the subscriber has asked for, so that no value
+ * ever has to miss its callback, and for at most {@code prefetch} values at a time. Any thread may request.
+ *
+ * @param <T> the values
+ */
+public abstract class DemandRelay<T> extends Relay<T> {
+    /** How far {@code emitOn} requests ahead unless it is told otherwise. */
+    public static final int DEFAULT_PREFETCH = 256;
+
+    private final int refill;
+
+    /** Requested by the subscriber, and not yet from the source. */
+    private final AtomicLong wanted = new AtomicLong();
+
+    private final AtomicInteger room;
+
+    /** Keeps requests to the source serial. It starts taken, so that no value can overlap {@code onSubscribe}. */
+    private final AtomicInteger forwarding = new AtomicInteger(1);
+
+    /** Loop thread only. */
+    private int deliveredSinceRefill;
+
+    /** Made on the subscribing thread. */
+    protected DemandRelay(Worker scheduler, int prefetch) {
+        super(scheduler, prefetch);
+        this.room = new AtomicInteger(prefetch);
+        this.refill = prefetch - prefetch / 4;
+    }
+
+    /** Requests from the source. Called on any thread, one call at a time. */
+    protected abstract void requestFromSource(long count);
+
+    /** The subscriber wants more. */
+    public final void request(long count) {
+        if (count <= 0) {
+            cutShort(Arguments.badRequest(count));
+        } else {
+            wanted.accumulateAndGet(count, DemandRelay::addCapped);
+            forward();
+        }
+    }
+
+    @Override
+    protected final void begin() {
+        super.begin();
+        forwardUntilQuiet();
+    }
+
+    @Override
+    final void delivered() {
+        if (++deliveredSinceRefill == refill) {
+            deliveredSinceRefill = 0;
+            room.addAndGet(refill);
+            forward();
+        }
+    }
+
+    static long addCapped(long demand, long more) {
+        long sum = demand + more;
+        return sum < 0 ? Long.MAX_VALUE : sum;
+    }
+
+    private void forward() {
+        if (forwarding.getAndIncrement() == 0) {
+            forwardUntilQuiet();
+        }
+    }
+
+    private void forwardUntilQuiet() {
+        int calls = 1;
+        do {
+            int count = (int) Math.min(wanted.get(), room.get());
+            if (count > 0 && !isOver()) {
+                wanted.addAndGet(-count);
+                room.addAndGet(-count);
+                requestFromSource(count);
+            }
+            calls = forwarding.addAndGet(-calls);
+        } while (calls != 0);
+    }
+}

@@ -1,0 +1,274 @@
+package io.phaseloop.spi;
+
+import io.phaseloop.AsyncLocal;
+import io.phaseloop.Lane;
+import io.phaseloop.LoopClosedException;
+import io.phaseloop.LoopPort;
+import io.phaseloop.LoopPort.Admission;
+import io.phaseloop.LoopPort.CloseNotice;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jctools.queues.atomic.SpscUnboundedAtomicArrayQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One subscription of {@code emitOn}: passes on each signal in a callback of its own, queued in a phase at the moment
+ * of the signal. The source may signal from any thread, one signal at a time. Any thread may cancel.
+ *
+ * <p>Values wait in a queue, and the loop is given the same callback once for each, so a signal allocates nothing. The
+ * callback that finds no value passes on the end.
+ *
+ * @param <T> the values
+ */
+public abstract class Relay<T> {
+    /** A source that sends this many more values while the loop is closing is taken to be endless. */
+    private static final int MOST_WHILE_CLOSING = 1 << 16;
+
+    // Who may take from the queue and signal the subscriber: whoever moves the state from IDLE.
+    private static final int IDLE = 0;
+    private static final int DELIVERING = 1;
+    private static final int STOPPING = 2;
+    private static final int STOPPED = 3;
+
+    private final Worker scheduler;
+    private final LoopPort port;
+    private final Lane lane;
+    private final int chunkSize;
+    private final AsyncLocal.Snapshot subscribersValues = AsyncLocal.snapshot();
+    private final Callback callback = new Callback();
+    private final AtomicInteger state = new AtomicInteger(IDLE);
+
+    /** Null while the source is running, then its failure if it has one. */
+    private final AtomicReference<@Nullable Optional<Throwable>> end = new AtomicReference<>();
+
+    private volatile @Nullable Queue<T> values;
+    private volatile @Nullable LoopClosedException loopEnd;
+    private volatile boolean cancelled;
+    private volatile boolean closing;
+    private int countWhileClosing;
+
+    /** Made on the subscribing thread, whose {@link AsyncLocal} values the subscriber will see. */
+    protected Relay(Worker scheduler, int usualBacklog) {
+        this.scheduler = scheduler;
+        this.port = scheduler.port;
+        this.lane = port.newLane(scheduler.phase);
+        // The queue goes round in one chunk for as long as two slots stay free.
+        this.chunkSize = Math.min(usualBacklog, DemandRelay.DEFAULT_PREFETCH) + 2;
+    }
+
+    /** Gives the subscriber a value, in the phase. */
+    protected abstract void deliver(T value);
+
+    /** Gives the subscriber the end, with null for completion: in the phase, unless the loop has ended. */
+    protected abstract void deliverEnd(@Nullable Throwable failure);
+
+    /** Cancels the source. Called on any thread, perhaps twice. */
+    protected abstract void cancelSource();
+
+    /** Applies the library's schedule hook, on the signalling thread. */
+    protected abstract Runnable onSchedule(Runnable task);
+
+    /** Reports a failure that came after the end, on the signalling thread. */
+    protected abstract void undeliverable(Throwable failure);
+
+    /** Lets go of a value that will not be delivered. Called on any thread. */
+    protected void discard(T value) {}
+
+    /** To be called once the subscriber's {@code onSubscribe} has returned. */
+    protected void begin() {
+        if (!port.addCloseNotice(callback)) {
+            callback.ended(port.closedException());
+        } else if (state.get() == STOPPED) {
+            port.removeCloseNotice(callback);
+        }
+    }
+
+    /** The source has a value. */
+    public final void onNext(T value) {
+        if (end.get() != null || cancelled) {
+            discard(value);
+        } else if (isRefused()) {
+            discard(value);
+            cutShort(refusal());
+        } else if (closing && ++countWhileClosing > MOST_WHILE_CLOSING) {
+            discard(value);
+            cutShort(port.closedException());
+        } else {
+            queue().offer(value);
+            post();
+        }
+    }
+
+    /** The source has failed. */
+    public final void onError(Throwable failure) {
+        if (!endWith(failure) && !cancelled) {
+            undeliverable(failure);
+        }
+    }
+
+    /** The source has completed. */
+    public final void onComplete() {
+        endWith(isRefused() ? refusal() : null);
+    }
+
+    /** Cancels the source, and discards what is waiting. */
+    public final void cancel() {
+        if (!cancelled) {
+            cancelled = true;
+            cancelSource();
+            stop();
+        }
+    }
+
+    /** Whether the subscriber will hear no more. */
+    public final boolean isOver() {
+        return state.get() >= STOPPING;
+    }
+
+    /** Loop thread only. The subscriber has had a value. */
+    void delivered() {}
+
+    /** Cancels the source, and queues the failure behind the values that are waiting. */
+    final void cutShort(Throwable failure) {
+        if (endWith(failure)) {
+            cancelSource();
+        }
+    }
+
+    private boolean isRefused() {
+        return scheduler.isDisposed() || scheduler.isDraining();
+    }
+
+    private RejectedExecutionException refusal() {
+        return new RejectedExecutionException("emitOn() cannot go on, because its " + scheduler.scheduler()
+                + " has been disposed. Dispose of subscriptions before their scheduler.");
+    }
+
+    private Queue<T> queue() {
+        Queue<T> queue = values;
+        if (queue == null) {
+            queue = new SpscUnboundedAtomicArrayQueue<>(chunkSize);
+            values = queue;
+        }
+        return queue;
+    }
+
+    private boolean endWith(@Nullable Throwable failure) {
+        boolean first = end.compareAndSet(null, Optional.ofNullable(failure));
+        if (first && !cancelled) {
+            post();
+        }
+        return first;
+    }
+
+    /** Only a loop that is ending refuses, and its notice tells the subscriber. */
+    private void post() {
+        lane.offer(port.observe("emitOn", onSchedule(callback)), Admission.ALWAYS);
+        if (state.get() == STOPPED) {
+            discardWaiting();
+        }
+    }
+
+    private void deliverNext() {
+        if (!state.compareAndSet(IDLE, DELIVERING)) {
+            discardWaiting();
+            return;
+        }
+        Queue<T> queue = values;
+        T value = queue == null ? null : queue.poll();
+        if (value == null) {
+            finish(sourceFailure());
+            return;
+        }
+        try {
+            deliverWithValues(value);
+        } catch (Throwable failure) {
+            cancel();
+            throw failure;
+        } finally {
+            if (!state.compareAndSet(DELIVERING, IDLE)) {
+                finish(loopEnd);
+            }
+        }
+        delivered();
+    }
+
+    private void deliverWithValues(T value) {
+        if (subscribersValues == AsyncLocal.Snapshot.EMPTY) {
+            deliver(value);
+            return;
+        }
+        AsyncLocal.Snapshot outer = subscribersValues.enter();
+        try {
+            deliver(value);
+        } finally {
+            outer.enter();
+        }
+    }
+
+    private @Nullable Throwable sourceFailure() {
+        Optional<Throwable> outcome = end.get();
+        return outcome == null ? null : outcome.orElse(null);
+    }
+
+    /** Finishes now or, if a value is being delivered, leaves that to its callback. */
+    private void stop() {
+        if (state.getAndUpdate(now -> now < STOPPING ? STOPPING : now) == IDLE) {
+            finish(loopEnd);
+        }
+    }
+
+    private void finish(@Nullable Throwable failure) {
+        state.set(STOPPED);
+        port.removeCloseNotice(callback);
+        discardWaiting();
+        if (!cancelled) {
+            subscribersValues.run(() -> deliverEnd(failure));
+        }
+    }
+
+    /** Once stopped, the source's thread, the loop's and the canceller's may all come to take from the queue. */
+    private void discardWaiting() {
+        Queue<T> queue = values;
+        if (queue != null) {
+            for (T value = take(queue); value != null; value = take(queue)) {
+                discard(value);
+            }
+        }
+    }
+
+    private synchronized @Nullable T take(Queue<T> queue) {
+        return queue.poll();
+    }
+
+    private final class Callback implements Runnable, CloseNotice {
+        @Override
+        public void run() {
+            deliverNext();
+        }
+
+        @Override
+        public void closing() {
+            closing = true;
+        }
+
+        @Override
+        public void drained() {
+            cutShort(port.closedException());
+        }
+
+        @Override
+        public void ended(LoopClosedException why) {
+            Throwable overtaken = sourceFailure();
+            if (overtaken != null) {
+                why.addSuppressed(overtaken);
+            }
+            loopEnd = why;
+            cancelSource();
+            stop();
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package io.phaseloop.reactor;
+
+import io.phaseloop.spi.DemandRelay;
+import io.phaseloop.spi.Worker;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import org.reactivestreams.Subscription;
+import reactor.core.CoreSubscriber;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.FluxOperator;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.MonoOperator;
+import reactor.core.publisher.Operators;
+import reactor.core.scheduler.Schedulers;
+import reactor.util.context.Context;
+
+/** The {@code emitOn} operator. It is not {@code Fuseable}, so no neighbour's work moves across it. */
+final class EmitOn<T> implements Function<Publisher<T>, Publisher<T>> {
+    private final Worker scheduler;
+    private final int prefetch;
+
+    EmitOn(Worker scheduler, int prefetch) {
+        this.scheduler = scheduler;
+        this.prefetch = prefetch;
+    }
+
+    @Override
+    public Publisher<T> apply(Publisher<T> source) {
+        return source instanceof Mono<T> mono ? new MonoEmitOn(mono) : new FluxEmitOn(Flux.from(source));
+    }
+
+    private final class FluxEmitOn extends FluxOperator<T, T> {
+        FluxEmitOn(Flux<T> source) {
+            super(source);
+        }
+
+        @Override
+        public void subscribe(CoreSubscriber<? super T> subscriber) {
+            source.subscribe(new SubscriberRelay<T>(subscriber, scheduler, prefetch));
+        }
+    }
+
+    private final class MonoEmitOn extends MonoOperator<T, T> {
+        MonoEmitOn(Mono<T> source) {
+            super(source);
+        }
+
+        @Override
+        public void subscribe(CoreSubscriber<? super T> subscriber) {
+            source.subscribe(new SubscriberRelay<T>(subscriber, scheduler, 2));
+        }
+    }
+
+    private static final class SubscriberRelay<T> extends DemandRelay<T> implements CoreSubscriber<T>, Subscription {
+        private final CoreSubscriber<? super T> subscriber;
+        private Subscription source = Operators.emptySubscription();
+
+        SubscriberRelay(CoreSubscriber<? super T> subscriber, Worker scheduler, int prefetch) {
+            super(scheduler, prefetch);
+            this.subscriber = subscriber;
+        }
+
+        @Override
+        public Context currentContext() {
+            return subscriber.currentContext();
+        }
+
+        @Override
+        public void onSubscribe(Subscription subscription) {
+            source = subscription;
+            subscriber.onSubscribe(this);
+            begin();
+        }
+
+        @Override
+        protected void deliver(T value) {
+            subscriber.onNext(value);
+        }
+
+        @Override
+        protected void deliverEnd(@Nullable Throwable failure) {
+            if (failure == null) {
+                subscriber.onComplete();
+            } else {
+                subscriber.onError(failure);
+            }
+        }
+
+        @Override
+        protected void requestFromSource(long count) {
+            source.request(count);
+        }
+
+        @Override
+        protected void cancelSource() {
+            source.cancel();
+        }
+
+        @Override
+        protected Runnable onSchedule(Runnable task) {
+            return Schedulers.onSchedule(task);
+        }
+
+        @Override
+        protected void undeliverable(Throwable failure) {
+            Operators.onErrorDropped(failure, currentContext());
+        }
+
+        @Override
+        protected void discard(T value) {
+            Operators.onDiscard(value, currentContext());
+        }
+    }
+}
