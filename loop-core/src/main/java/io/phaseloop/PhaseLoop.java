@@ -180,6 +180,25 @@ public final class PhaseLoop implements AutoCloseable {
     }
 
     /**
+     * Like {@link #offload(Callable)}, but an abort interrupts the work, or skips it if it has not begun, and rejects with
+     * an {@link AbortException}.
+     */
+    public <T extends @Nullable Object> Promise<T> offload(Callable<? extends T> work, AbortSignal signal) {
+        return offload(work, engine.offloads.defaultExecutor(), signal);
+    }
+
+    /** Like {@link #offload(Callable, AbortSignal)}, on the given executor. */
+    public <T extends @Nullable Object> Promise<T> offload(
+            Callable<? extends T> work, Executor executor, AbortSignal signal) {
+        engine.checkThread("offload");
+        return Bridges.offload(
+                engine,
+                required(work, "offload", "work"),
+                required(executor, "offload", "executor"),
+                required(signal, "offload", "signal"));
+    }
+
+    /**
      * Makes the channel non-blocking and, in each {@link Phase#POLL} in which it is ready for any of the
      * {@link SelectionKey} operations, calls {@code onReady} with those. The loop closes the channel if it is still
      * watched at the end.
