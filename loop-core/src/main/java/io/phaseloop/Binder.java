@@ -74,6 +74,11 @@ final class Binder {
         return attentive ? originForListeners(kind, null) : null;
     }
 
+    /** Any thread. */
+    boolean hasListeners() {
+        return hasListeners;
+    }
+
     /** Any thread. The user's line that is calling. Null if there is none, or no listener to want it. */
     @Nullable
     StackTraceElement callSite() {

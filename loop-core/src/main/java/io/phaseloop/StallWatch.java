@@ -5,22 +5,29 @@ import io.phaseloop.internal.Log;
 import io.phaseloop.internal.Nanos;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
-/** What the watchdog remembers of one loop between looks. It only reads the loop's state. Watchdog thread only. */
+/**
+ * What the watchdog remembers of one loop between looks. The loop does no more for it than count, and a count that
+ * stands still tells what the loop is stuck in: an iteration, a drain or a callback.
+ *
+ * <p>Watchdog thread only, except where a member says otherwise.
+ */
 final class StallWatch {
     private static final int LOOKS_PER_THRESHOLD = 8;
 
     private final Engine engine;
     private final long thresholdNanos;
 
-    private long iteration = -1;
-    private long iterationSeenNanos;
-    private long callbackCount = -1;
-    private long callbackSeenNanos;
+    private final Count iterations = new Count();
+    private final Count drains = new Count();
+    private final Count drainRounds = new Count();
+    private final Count callbacks = new Count();
+
+    private long lastLookNanos;
     private boolean warnedOfStall;
     private boolean warnedOfInbox;
-    private boolean askedForStack;
-    private StackProbe probe = new StackProbe();
+    private @Nullable StackProbe probe;
 
     StallWatch(Engine engine, Duration threshold) {
         this.engine = engine;
@@ -32,58 +39,69 @@ final class StallWatch {
         return Math.max(Nanos.PER_MILLI, Math.min(thresholdNanos / LOOKS_PER_THRESHOLD, Watchdog.LONGEST_NAP_NANOS));
     }
 
-    void inspect() {
-        inspectProgress(System.nanoTime());
+    void inspect(long nowNanos) {
+        // If the watchdog overslept, the whole JVM probably stood still, and that is no fault of the loop's.
+        inspectProgress(Math.min(nowNanos - lastLookNanos, 2 * napNanos()));
+        lastLookNanos = nowNanos;
         inspectInbox();
         if (engine.lifecycle.isOverdue()) {
             // Waiters' callbacks run on the thread that fails them, which must not be the one that all loops share.
             Thread closer = new Thread(engine.lifecycle::force, "phaseloop-closer");
-            closer.setDaemon(true);
+            // The JVM must not exit between the loop's end and the warning of what was dropped.
+            closer.setDaemon(false);
             closer.start();
         }
     }
 
-    private void inspectProgress(long now) {
-        if (callbackCount != engine.runner.callbackCount()) {
-            callbackCount = engine.runner.callbackCount();
-            callbackSeenNanos = now;
-        }
-        boolean asleep = engine.metrics.isAsleep();
-        if (asleep || iteration != engine.metrics.iterations()) {
-            iteration = asleep ? -1 : engine.metrics.iterations();
-            iterationSeenNanos = now;
-            warnedOfStall = false;
-            askedForStack = false;
-        } else if (now - iterationSeenNanos >= thresholdNanos && !warnedOfStall) {
-            warnOfStall(now);
-        }
-    }
-
-    private void warnOfStall(long now) {
-        Phase phase = engine.runner.phase();
-        String stalled = engine.loop + " has not got back to its poll phase for "
-                + TimeUnit.NANOSECONDS.toMillis(now - iterationSeenNanos) + " ms: ";
-        if (now - callbackSeenNanos >= thresholdNanos / 2) {
-            warn(stalled + "one callback is blocking it, in the " + phase + " phase. Move blocking work to offload().");
-        } else if (phase != Phase.NEXT_TICK && phase != Phase.MICROTASK) {
-            warn(stalled + "it is working through many callbacks in the " + phase + " phase.");
-        } else if (!askedForStack) {
-            askedForStack = true;
-            engine.binder.insert(probe = new StackProbe());
+    private void inspectProgress(long elapsedNanos) {
+        drains.see(engine.runner.drainCount(), elapsedNanos);
+        drainRounds.see(engine.runner.drainRoundCount(), elapsedNanos);
+        callbacks.see(engine.runner.callbackCount(), elapsedNanos);
+        if (engine.metrics.isAsleep()) {
+            iterations.forget();
         } else {
-            String chain = stalled + "a " + (phase == Phase.NEXT_TICK ? "nextTick" : "microtask")
-                    + " chain is starving timers and I/O. Continue the chain with setImmediate() instead.";
-            warn(chain, java.util.Objects.requireNonNullElseGet(probe.stack(), engine.thread::getStackTrace));
+            iterations.see(engine.metrics.iterations(), elapsedNanos);
+        }
+        if (iterations.stillNanos < thresholdNanos) {
+            warnedOfStall = false;
+            probe = null;
+        } else if (!warnedOfStall) {
+            diagnose(engine.runner.phase());
         }
     }
 
-    private void warn(String message) {
-        warn(message, engine.thread.getStackTrace());
+    private void diagnose(Phase phase) {
+        if (isStuckIn(callbacks)) {
+            warn("one callback is blocking it, in the " + phase + " phase. Move blocking work to offload().", null);
+        } else if (!isStuckIn(drains) || (phase != Phase.NEXT_TICK && phase != Phase.MICROTASK)) {
+            warn("it is working through a long batch of callbacks. Move slow work to offload().", null);
+        } else if (probe == null) {
+            probe = new StackProbe();
+            engine.binder.insert(probe);
+        } else if (probe.stack() != null || iterations.stillNanos - thresholdNanos >= thresholdNanos / 2) {
+            warnOfChain(phase, probe.stack());
+        }
     }
 
-    private void warn(String message, StackTraceElement[] stack) {
+    private boolean isStuckIn(Count count) {
+        return count.stillNanos >= thresholdNanos / 2;
+    }
+
+    private void warnOfChain(Phase phase, StackTraceElement @Nullable [] stack) {
+        // A round of the drain ends only when a microtask has queued a nextTick.
+        String queue = phase == Phase.NEXT_TICK ? "nextTick" : "microtask";
+        warn(
+                "a " + (isStuckIn(drainRounds) ? queue : "nextTick and microtask")
+                        + " chain is starving timers and I/O. Continue the chain with setImmediate(), or on the check"
+                        + " scheduler.",
+                stack);
+    }
+
+    private void warn(String diagnosis, StackTraceElement @Nullable [] stack) {
         warnedOfStall = true;
-        Log.warn(message + Log.lines(stack));
+        Log.warn(engine.loop + " has not got back to its poll phase for "
+                + TimeUnit.NANOSECONDS.toMillis(iterations.stillNanos) + " ms: " + diagnosis
+                + Log.lines(stack == null ? engine.thread.getStackTrace() : stack));
     }
 
     private void inspectInbox() {
@@ -94,6 +112,24 @@ final class StallWatch {
             Log.warn("The inbox of " + engine.loop + " has reached its limit, with " + engine.inbox.size()
                     + " tasks waiting. It refuses execute(), submit() and Reactor tasks, but still grows with work"
                     + " that cannot be refused. Submit more slowly, or find what blocks the loop.");
+        }
+    }
+
+    /** One of the loop's counters, and for how long it has been seen to stand still. */
+    private static final class Count {
+        private static final long UNSEEN = Long.MIN_VALUE;
+
+        private long value = UNSEEN;
+        private long stillNanos;
+
+        void see(long latest, long elapsedNanos) {
+            stillNanos = latest == value ? stillNanos + elapsedNanos : 0;
+            value = latest;
+        }
+
+        void forget() {
+            value = UNSEEN;
+            stillNanos = 0;
         }
     }
 }

@@ -58,7 +58,7 @@ final class Watchdog {
         long nap = LONGEST_NAP_NANOS;
         for (StallWatch watch : due) {
             try {
-                watch.inspect();
+                watch.inspect(System.nanoTime());
             } catch (Throwable failure) {
                 // Not logged, since the logger is the likeliest to have thrown. The other loops stay watched.
                 Thread self = Thread.currentThread();

@@ -1,0 +1,224 @@
+package io.phaseloop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import io.phaseloop.outside.LoopWarnings;
+import io.phaseloop.outside.Offenders;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The test plays the watchdog on a clock of its own, so the machine's load cannot change what is seen. */
+class StallWatchTest {
+    private static final int LOOKS_IN_THRESHOLD = 8;
+    private static final int MANY_LOOKS = 3 * LOOKS_IN_THRESHOLD;
+
+    private final LoopWarnings warnings = new LoopWarnings("watched");
+    private final PhaseLoop loop = PhaseLoop.builder()
+            .name("watched")
+            .stallThreshold(Duration.ofDays(1))
+            .closeGracePeriod(Duration.ofMillis(1))
+            .start();
+    private final StallWatch watch = new StallWatch(loop.engine, Duration.ofSeconds(2));
+    private final Semaphore entered = new Semaphore(0);
+    private final Semaphore release = new Semaphore(0);
+    private long nowNanos;
+
+    @AfterEach
+    void close() {
+        release.release(1_000);
+        loop.close();
+        warnings.close();
+    }
+
+    static Stream<Arguments> chains() {
+        return Stream.of(
+                chain("a nextTick chain", "tickForever", Offenders::tickForever),
+                chain("a microtask chain", "queueMicrotasksForever", Offenders::queueMicrotasksForever),
+                chain("a nextTick and microtask chain", "alternateForever", Offenders::alternateForever),
+                chain("a microtask chain", "resolveForever", loop -> Offenders.resolveForever()),
+                chain("a nextTick chain", "executeForever", Offenders::executeForever));
+    }
+
+    private static Arguments chain(String diagnosis, String method, Consumer<PhaseLoop> start) {
+        return arguments(diagnosis, method, start);
+    }
+
+    @ParameterizedTest(name = "{1}")
+    @MethodSource("chains")
+    void endlessChainGetsOneWarningThatNamesItsQueueAndMethod(
+            String diagnosis, String method, Consumer<PhaseLoop> start) throws Exception {
+        AtomicBoolean fired = new AtomicBoolean();
+        begin(() -> {
+            loop.setTimeout(() -> fired.set(true), 1);
+            start.accept(loop);
+        });
+
+        for (int i = 0; i < MANY_LOOKS; i++) {
+            long count = loop.engine.runner.callbackCount();
+            await(() -> loop.engine.runner.callbackCount() > count + 100);
+            look(1);
+        }
+
+        assertThat(warnings.take())
+                .singleElement()
+                .asString()
+                .contains(diagnosis + " is starving", "setImmediate()", "Offenders.", method)
+                .doesNotContain("blocking");
+        assertThat(fired).isFalse();
+    }
+
+    @Test
+    void blockedCallbackGetsOneWarningAtTheThreshold() {
+        block();
+
+        look(LOOKS_IN_THRESHOLD);
+        assertThat(warnings.take()).isEmpty();
+        look(1);
+        assertThat(warnings.take())
+                .singleElement()
+                .asString()
+                .contains("for 2000 ms: one callback is blocking it, in the POLL phase", "blockUntilReleased")
+                .doesNotContain("chain");
+        look(MANY_LOOKS);
+        assertThat(warnings.take()).isEmpty();
+    }
+
+    @Test
+    void blockedNextTickIsNotTakenForAChain() {
+        loop.schedulers().nextTick().execute(this::waitForRelease);
+        entered.acquireUninterruptibly();
+
+        look(MANY_LOOKS);
+
+        assertThat(warnings.take()).singleElement().asString().contains("blocking it, in the NEXT_TICK phase");
+    }
+
+    @Test
+    void eachStallGetsAWarningOfItsOwn() {
+        block();
+        look(MANY_LOOKS);
+        loop.execute(this::waitForRelease);
+        step();
+        look(MANY_LOOKS);
+
+        assertThat(warnings.take()).hasSize(2);
+    }
+
+    @Test
+    void longBatchIsNotTakenForAChainAlthoughEveryLookFindsANextTick() {
+        loop.execute(() -> {
+            for (int i = 0; i <= MANY_LOOKS; i++) {
+                loop.setImmediate(() -> loop.nextTick(this::waitForRelease));
+            }
+        });
+        entered.acquireUninterruptibly();
+
+        lookAfterEachStep();
+
+        assertThat(warnings.take()).singleElement().asString().contains("a long batch of callbacks");
+    }
+
+    @Test
+    void longQueueThatSchedulesNothingIsReportedWithTheStackFromOutside() {
+        loop.execute(() -> {
+            for (int i = 0; i <= MANY_LOOKS; i++) {
+                loop.nextTick(this::waitForRelease);
+            }
+        });
+        entered.acquireUninterruptibly();
+
+        lookAfterEachStep();
+
+        assertThat(warnings.take()).singleElement().asString().contains("a nextTick chain", "blockUntilReleased");
+    }
+
+    @Test
+    void idleLoopGetsNoWarningAndItsSleepDoesNotCountTowardsAStall() {
+        await(loop.metrics()::isAsleep);
+        look(MANY_LOOKS);
+        block();
+        look(LOOKS_IN_THRESHOLD);
+
+        assertThat(warnings.take()).isEmpty();
+    }
+
+    @Test
+    void endlessImmediateChainGetsNoWarning() throws Exception {
+        begin(() -> Offenders.yieldForever(loop));
+
+        for (int i = 0; i < MANY_LOOKS; i++) {
+            long iteration = loop.metrics().iterations();
+            await(() -> loop.metrics().iterations() > iteration);
+            look(1);
+        }
+
+        assertThat(warnings.take()).isEmpty();
+    }
+
+    @Test
+    void pauseOfTheWholeJvmIsNoStall() {
+        block();
+        look(1);
+        nowNanos += Duration.ofMinutes(5).toNanos();
+        look(2);
+
+        assertThat(warnings.take()).isEmpty();
+    }
+
+    private void begin(Runnable start) throws InterruptedException {
+        CountDownLatch begun = new CountDownLatch(1);
+        loop.execute(() -> {
+            start.run();
+            begun.countDown();
+        });
+        begun.await();
+    }
+
+    private void block() {
+        loop.execute(this::waitForRelease);
+        entered.acquireUninterruptibly();
+    }
+
+    private void waitForRelease() {
+        Offenders.blockUntilReleased(entered, release);
+    }
+
+    /** Lets the blocked callback return, and waits for the next to block. */
+    private void step() {
+        release.release();
+        entered.acquireUninterruptibly();
+    }
+
+    private void lookAfterEachStep() {
+        for (int i = 0; i < MANY_LOOKS; i++) {
+            step();
+            look(1);
+        }
+    }
+
+    private void look(int times) {
+        for (int i = 0; i < times; i++) {
+            nowNanos += watch.napNanos();
+            watch.inspect(nowNanos);
+        }
+    }
+
+    private static void await(BooleanSupplier condition) {
+        while (!condition.getAsBoolean()) {
+            assertThat(Thread.currentThread().isInterrupted()).as("timed out").isFalse();
+            LockSupport.parkNanos(100_000);
+        }
+    }
+}
