@@ -17,6 +17,7 @@ final class Recording {
 
     private final CallbackRun run;
     private @Nullable Recording outer;
+    private boolean labelIsCut;
     private volatile @Nullable String label;
     private volatile long durationNanos = RUNNING;
 
@@ -51,9 +52,11 @@ final class Recording {
     }
 
     private void addLabel(String text) {
-        String earlier = label;
-        String joined = earlier == null ? text : earlier + ", " + text;
-        label = joined.length() <= LONGEST_LABEL ? joined : cut(joined);
+        if (!labelIsCut) {
+            String joined = label == null ? text : label + ", " + text;
+            labelIsCut = joined.length() > LONGEST_LABEL;
+            label = labelIsCut ? cut(joined) : joined;
+        }
     }
 
     private static String cut(String text) {

@@ -6,16 +6,19 @@ const PHASES = ["main", "nextTick", "microtask", "timers", "pending", "poll", "c
 const ROW = 28; // Lengths are in pixels.
 const SPARE_ROWS = 10;
 const TRACK = 6;
-const MOST_TRACKS = 5;
+const MOST_TRACKS = 4;
 const CHIP_MARGIN = 10;
+const CHIP_WIDTH = { least: 56, leastForLabels: 150, most: 320 };
+const UNUSED_LANE = 58;
 const LEADING_COLUMNS = 2;
 
 const byId = (id) => document.getElementById(id);
 const [scroller, overview, details, search] = ["scroller", "overview", "details", "search"].map(byId);
 const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const greatest = (items, measure) => items.reduce((most, item) => Math.max(most, measure(item)), 0);
 const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-const nameOf = (call) => call.label || call.kind;
+const nameOf = (call) => call.label || call.site || call.kind;
 
 function element(tag, className, ...children) {
   const node = document.createElement(tag);
@@ -95,7 +98,6 @@ function layOut() {
     textWidth(["took ms..", longestRun.toFixed(3)]),
     Math.min(300, textWidth(["scheduled by..", ...calls.map((call) => `${call.kind}  ${call.site}`)])),
   ];
-  const sum = (widths) => widths.reduce((total, width) => total + width, 0);
   fitLanes(scroller.clientWidth - sum(leading) - sum(trailing));
   let left = sum(leading);
   for (const lane of lanes) {
@@ -111,19 +113,19 @@ function layOut() {
   draw();
 }
 
-/** Gives each lane room for its longest name, then trims the widest until all fit or would become unreadable. */
+/** Gives each lane room for its longest name, then trims the widest until all fit. Labels win over the side columns. */
 function fitLanes(room) {
   for (const lane of lanes) {
     lane.gutter = 14 + lane.trackEnds.length * TRACK;
-    lane.wanted = Math.max(56, textWidth(lane.calls.map(nameOf)));
+    lane.wanted = textWidth(lane.calls.map(nameOf));
+    lane.needed = clamp(textWidth(lane.calls.map((call) => call.label)), CHIP_WIDTH.least, CHIP_WIDTH.leastForLabels);
   }
-  for (let limit = 320; limit >= 72; limit -= 4) {
-    let total = 0;
+  for (let limit = CHIP_WIDTH.most; limit >= CHIP_WIDTH.least; limit -= 4) {
     for (const lane of lanes) {
-      lane.width = lane.calls.length === 0 ? 58 : lane.gutter + Math.min(lane.wanted, limit) + CHIP_MARGIN;
-      total += lane.width;
+      const chip = clamp(lane.wanted, lane.needed, limit);
+      lane.width = lane.calls.length === 0 ? UNUSED_LANE : lane.gutter + chip + CHIP_MARGIN;
     }
-    if (total <= room) return;
+    if (sum(lanes.map((lane) => lane.width)) <= room) return;
   }
 }
 
@@ -181,18 +183,20 @@ function dividers(height) {
 /** One path for each colour and emphasis. Thousands of trunks may pass through the view, so equal ones are merged. */
 function arrows(first, end) {
   const middle = (call) => (clamp(call.index, first - 1, end) - first + 0.5) * ROW;
-  const strokes = new Map(lanes.map((lane) => [lane, { plain: new Set(), lit: new Set() }]));
+  const strokes = lanes.map(() => ({ passing: new Set(), plain: new Set(), lit: new Set() }));
   for (const cause of causes) {
     if (cause.index >= end) break;
     for (const effect of cause.effects) {
       if (effect.index < first) continue;
-      const steps = arrow(cause, middle(cause), effect, middle(effect));
-      strokes.get(cause.lane)[lit.has(cause) && lit.has(effect) ? "lit" : "plain"].add(steps);
+      const passes = cause.index < first && effect.index >= end;
+      const emphasis = lit.has(cause) && lit.has(effect) ? "lit" : passes ? "passing" : "plain";
+      strokes[cause.lane.index][emphasis].add(arrow(cause, middle(cause), effect, middle(effect)));
     }
   }
-  const paths = (emphasis, className) =>
-    lanes.map((lane) => inPhase(lane, path(className, [...strokes.get(lane)[emphasis]].join(""))));
-  return [...paths("plain", lit.size > 0 ? "arrow dim" : "arrow"), ...paths("lit", "arrow lit")];
+  byId("graph").classList.toggle("dim", lit.size > 0);
+  return ["passing", "plain", "lit"].flatMap((emphasis) =>
+    lanes.map((lane) => inPhase(lane, path(`arrow ${emphasis}`, [...strokes[lane.index][emphasis]].join("")))),
+  );
 }
 
 /** Out of the cause's lower left, down its trunk, and along the effect's row, where no other chip can be. */
@@ -221,7 +225,7 @@ function paintOverview() {
   mark(lanes.length, "--ink", found);
 }
 
-function showDetails(call, x, y) {
+function showDetails(call, y) {
   details.hidden = !call;
   if (!call) return;
   const mention = (other) => `#${other.serial} ${nameOf(other).slice(0, 40)}`;
@@ -242,7 +246,9 @@ function showDetails(call, x, y) {
     element("dl", "", ...facts.flatMap(([term, value]) => [element("dt", "", term), element("dd", "", value)])),
   );
   const fitsBelow = y + 18 + details.offsetHeight < innerHeight;
-  details.style.left = `${clamp(x + 18, 0, innerWidth - details.offsetWidth - 8)}px`;
+  // Over the side columns, which it repeats, rather than over the arrows.
+  const pastLanes = byId("sheet").getBoundingClientRect().left + lanes.at(-1).left + lanes.at(-1).width;
+  details.style.left = `${clamp(pastLanes + 8, 0, innerWidth - details.offsetWidth - 8)}px`;
   details.style.top = `${Math.max(0, fitsBelow ? y + 18 : y - 18 - details.offsetHeight)}px`;
 }
 
@@ -250,8 +256,8 @@ function showDetails(call, x, y) {
 
 const callAt = (event) => calls[Math.floor((event.clientY - byId("sheet").getBoundingClientRect().top) / ROW)];
 
-function hover(call, x, y) {
-  showDetails(call, x, y);
+function hover(call, y) {
+  showDetails(call, y);
   if (call === hovered) return;
   hovered = call;
   relight();
@@ -273,7 +279,7 @@ function find() {
 function stepThroughFound(step) {
   const list = [...found];
   if (list.length === 0) return;
-  const next = (list.indexOf(selected) + step + list.length) % list.length;
+  const next = found.has(selected) ? (list.indexOf(selected) + step + list.length) % list.length : 0;
   byId("matches").textContent = `${next + 1} of ${list.length}`;
   select(list[next]);
 }
@@ -291,8 +297,7 @@ function navigate(event) {
     event.preventDefault();
     hovered = undefined;
     select(target);
-    const sheet = byId("sheet").getBoundingClientRect();
-    showDetails(target, sheet.left + target.lane.left + target.lane.width, sheet.top + (target.index + 0.5) * ROW);
+    showDetails(target, byId("sheet").getBoundingClientRect().top + (target.index + 0.5) * ROW);
   } else if (event.key === "Escape") {
     selected = hovered = undefined;
     showDetails();
@@ -306,7 +311,7 @@ function dragOverview(event) {
   scroller.scrollTop = (event.offsetY / overview.clientHeight) * scroller.scrollHeight - scroller.clientHeight / 2;
 }
 
-byId("sheet").onmousemove = (event) => hover(callAt(event), event.clientX, event.clientY);
+byId("sheet").onmousemove = (event) => hover(callAt(event), event.clientY);
 byId("sheet").onmouseleave = scroller.onwheel = () => hover();
 byId("sheet").onclick = (event) => {
   selected = callAt(event) === selected ? undefined : callAt(event);

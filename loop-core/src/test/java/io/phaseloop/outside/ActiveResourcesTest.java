@@ -39,7 +39,7 @@ class ActiveResourcesTest {
         loop.setImmediate(() -> {});
         loop.keepAlive("upload");
         worker.schedule(new Task(() -> {}), Duration.ofMillis(70).toNanos());
-        var watch = loop.watch("pipe", pipe.source(), SelectionKey.OP_READ, ready -> {});
+        loop.watch("pipe", pipe.source(), SelectionKey.OP_READ, ready -> {});
 
         String at = ", created at ActiveResourcesTest.java:";
         assertThat(loop.activeResources())
@@ -51,7 +51,7 @@ class ActiveResourcesTest {
                         "upload" + at + (line + 4),
                         "timeout of 70 ms" + at + (line + 5),
                         "pipe" + at + (line + 6));
-        watch.close();
+        worker.dispose();
     }
 
     @Test

@@ -67,7 +67,7 @@ class WatchdogTest {
     @Test
     void blockedCallbackIsReportedAfterTheConfiguredThreshold() throws Exception {
         try (PhaseLoop loop = orders.stallThreshold(Duration.ofMillis(100)).start()) {
-            loop.submit(loop::immediate).get();
+            loop.submit(() -> loop.immediate()).get();
             block(loop);
 
             // On a loaded machine, starting up may itself have been a stall of this length.
@@ -149,7 +149,7 @@ class WatchdogTest {
 
         private static PhaseLoop running() throws Exception {
             PhaseLoop loop = PhaseLoop.start();
-            loop.submit(loop::immediate).get();
+            loop.submit(() -> loop.immediate()).get();
             return loop;
         }
 
