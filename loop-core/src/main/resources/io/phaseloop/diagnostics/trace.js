@@ -18,7 +18,7 @@ const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const greatest = (items, measure) => items.reduce((most, item) => Math.max(most, measure(item)), 0);
 const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-const nameOf = (call) => call.label || call.site || call.kind;
+const nameOf = (call) => call.label || call.kind;
 
 function element(tag, className, ...children) {
   const node = document.createElement(tag);
@@ -239,7 +239,7 @@ function showDetails(call, y) {
     ["Scheduled by", call.site ? `${call.kind} at ${call.site}` : call.kind],
     ["In method", call.method],
     ["Cause", call.cause ? mention(call.cause) : unknownCause],
-    ["Effects", effects.join(", ")],
+    ["Effects", effects.join("\n")],
   ].filter(([, value]) => value);
   inPhase(call.lane, details).replaceChildren(
     element("strong", "", `#${call.serial} ${nameOf(call)}`),
