@@ -9,7 +9,9 @@ module io.phaseloop {
     exports io.phaseloop;
     exports io.phaseloop.diagnostics;
     exports io.phaseloop.events;
+    exports io.phaseloop.fs;
     exports io.phaseloop.function;
+    exports io.phaseloop.net;
     exports io.phaseloop.spi;
     exports io.phaseloop.stream;
 

@@ -60,11 +60,16 @@ public final class ChannelWatch {
         });
     }
 
-    /** Stops watching and closes the channel. Its descriptor and its port are free when this returns. */
+    /**
+     * Stops watching and closes the channel. Its descriptor and its port are free when this returns. That costs a call
+     * of the selector, which serves all watches that are already cancelled: to close many, cancel them all first.
+     */
     public void closeChannel() throws IOException {
         engine.checkThread("closeChannel");
         cancel();
-        engine.channels.flushCancelled();
+        if (key.channel().isRegistered()) {
+            engine.channels.flushCancelled();
+        }
         key.channel().close();
     }
 
