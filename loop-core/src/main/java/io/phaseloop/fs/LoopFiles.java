@@ -37,7 +37,8 @@ public final class LoopFiles {
      * Reads the whole file, and calls back with null and the bytes, or with the failure and null. A file too large for
      * one array fails: use {@link #createReadStream}.
      */
-    public static void readFile(PhaseLoop loop, Path path, BiConsumer<@Nullable Throwable, byte @Nullable []> callback) {
+    public static void readFile(
+            PhaseLoop loop, Path path, BiConsumer<@Nullable Throwable, byte @Nullable []> callback) {
         required(callback, "readFile", "callback");
         read(file("readFile", loop, path), outcome -> {
             Throwable failure = failureOf(outcome);

@@ -220,7 +220,8 @@ public final class TcpServer extends EventEmitter {
                 fail(rejected.reason());
             } else if (listen == this) {
                 try {
-                    acceptor = new Acceptor(TcpServer.this, addresses.getOrThrow().get(0));
+                    acceptor =
+                            new Acceptor(TcpServer.this, addresses.getOrThrow().get(0));
                     setReferenced("listen", referenced);
                     loop().nextTick(this::announce);
                 } catch (IOException | UnsupportedOperationException e) {

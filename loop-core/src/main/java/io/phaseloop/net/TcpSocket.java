@@ -176,8 +176,8 @@ public final class TcpSocket extends ByteStream {
         notNegative(idle, "setTimeout");
         stopIdleTimer();
         if (!idle.isZero() && !isDestroyed()) {
-            withCreationValues(
-                    () -> idleTimer = loop().setTimeout(() -> emit(TIMEOUT), idle).unref());
+            withCreationValues(() ->
+                    idleTimer = loop().setTimeout(() -> emit(TIMEOUT), idle).unref());
         }
         return this;
     }
