@@ -1,6 +1,5 @@
 package io.phaseloop.examples;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,12 +9,9 @@ import io.phaseloop.Promise;
 import io.phaseloop.Settled;
 import io.phaseloop.VirtualClock;
 import io.phaseloop.function.CheckedConsumer;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 /** The three ports of Node idioms: the loader, the limiter and the outbox. */
@@ -136,8 +132,8 @@ class PortsTest {
     }
 
     @Test
-    void loaderMainMakesTwoCalls() {
-        assertThat(printedBy(DataLoader::main))
+    void loaderMainMakesTwoCalls() throws Exception {
+        assertThat(Printed.by(() -> DataLoader.main(new String[0])))
                 .containsExactlyInAnyOrder(
                         "fetch [ada, alan, edsger]",
                         "fetch [grace, tony]",
@@ -147,32 +143,20 @@ class PortsTest {
     }
 
     @Test
-    void limiterMainStartsTheThirdCallAfterTheFirstEnds() {
-        assertThat(printedBy(ConcurrencyLimiter::main))
+    void limiterMainStartsTheThirdCallAfterTheFirstEnds() throws Exception {
+        assertThat(Printed.by(() -> ConcurrencyLimiter.main(new String[0])))
                 .startsWith("start a", "start b", "end a", "start c", "end b", "start d")
                 .endsWith("[a.html, b.html, c.html, d.html]");
     }
 
     @Test
-    void outboxErrorFollowsMainAndOvertakesAQueuedPromiseHandler() {
-        assertThat(printedBy(Outbox::main))
+    void outboxErrorFollowsMainAndOvertakesAQueuedPromiseHandler() throws Exception {
+        assertThat(Printed.by(() -> Outbox.main(new String[0])))
                 .containsExactly(
                         "end of main", "error: \"too late\" was sent after end()", "promise handler", "sent: hello");
     }
 
     private void run(CheckedConsumer<PhaseLoop> main) {
         PhaseLoop.builder().clock(clock).run(main);
-    }
-
-    private static List<String> printedBy(Consumer<String[]> main) {
-        PrintStream original = System.out;
-        ByteArrayOutputStream printed = new ByteArrayOutputStream();
-        System.setOut(new PrintStream(printed, true, UTF_8));
-        try {
-            main.accept(new String[0]);
-        } finally {
-            System.setOut(original);
-        }
-        return printed.toString(UTF_8).lines().toList();
     }
 }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the value that listeners get, or {@code Void} for none
  */
+@SuppressWarnings("UnusedTypeParameter") // It ties the types of emit() and on() together.
 public final class Event<T extends @Nullable Object> {
     /** Node's {@code error}: emitting it with no listener throws the value. */
     public static final Event<Throwable> ERROR = named("error");

@@ -1,0 +1,137 @@
+package io.phaseloop.events;
+
+import static io.phaseloop.support.Waits.untilCollected;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.phaseloop.PortFixture;
+import io.phaseloop.Registration;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Threads, memory and scale. The order of listeners is compared with Node's in the conformance module. */
+class EventEmitterTest extends PortFixture {
+    private static final Event<Integer> DATA = Event.named("data");
+
+    /** Quadratic work on this many would take far longer than a test is allowed. */
+    private static final int MANY = 400_000;
+
+    private final EventEmitter emitter = new EventEmitter();
+
+    @Test
+    void unheardErrorIsThrownAsItIsAndANullOneIsRefused() {
+        assertThatThrownBy(() -> emitter.emit(Event.ERROR, failure)).isSameAs(failure);
+        emitter.on(Event.ERROR, log::add);
+        assertThatThrownBy(() -> emitter.emit(Event.ERROR, null)).hasMessageContaining("null error");
+    }
+
+    @Test
+    void promiseOfTheErrorEventIsFulfilledWithIt() {
+        loop.setImmediate(() -> emitter.emit(Event.ERROR, failure));
+        assertThat(driver.await(emitter.once(Event.ERROR))).isSameAs(failure);
+    }
+
+    @Test
+    void promiseHearsASourceThatEmitsAsSoonAsItIsHeard() {
+        EventEmitter eager = new EventEmitter() {
+            @Override
+            protected void listenerAdded(Event<?> event) {
+                if (event == DATA) {
+                    emit(DATA, 7);
+                }
+            }
+        };
+        assertThat(driver.await(eager.once(DATA))).isEqualTo(7);
+        assertThat(eager.eventNames()).isEmpty();
+    }
+
+    @Test
+    void onlyRemovalByRegistrationWorksFromAnotherThread() {
+        assertThat(thrownElsewhere(() -> emitter.emit(DATA, 1))).hasMessageContaining("emit() was called on thread");
+        assertThat(thrownElsewhere(() -> emitter.on(DATA, log::add))).hasMessageContaining("on() was called on thread");
+        assertThat(thrownElsewhere(emitter.on(DATA, log::add)::close)).isNull();
+        driver.runUntilIdle();
+        assertThat(emitter.emit(DATA, 1)).isFalse();
+    }
+
+    @Test
+    void staleRegistrationRemovesNoLaterListener() {
+        Consumer<Integer> listener = log::add;
+        Registration stale = emitter.on(DATA, listener);
+        emitter.removeAllListeners(DATA);
+        emitter.on(DATA, listener);
+        stale.close();
+        emitter.emit(DATA, 1);
+        assertThat(log).containsExactly(1);
+    }
+
+    @Test
+    void randomChangesAgreeWithAPlainList() {
+        Random random = new Random(3);
+        List<Consumer<Integer>> pool = numberedListeners(4);
+        List<Integer> expected = new ArrayList<>();
+        for (int step = 0; step < 3000; step++) {
+            int id = random.nextInt(pool.size());
+            int action = random.nextInt(4);
+            if (action == 0) {
+                emitter.on(DATA, pool.get(id));
+                expected.add(id);
+            } else if (action == 1) {
+                emitter.prependListener(DATA, pool.get(id));
+                expected.add(0, id);
+            } else {
+                emitter.off(DATA, pool.get(id));
+                if (expected.contains(id)) {
+                    expected.remove(expected.lastIndexOf(id));
+                }
+            }
+            log.clear();
+            emitter.emit(DATA, step);
+            assertThat(log).isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void manyOnceListenersRemoveThemselvesDuringOneEmit() {
+        numberedListeners(MANY).forEach(listener -> emitter.prependOnceListener(DATA, listener));
+        emitter.emit(DATA, 0);
+        assertThat(log).hasSize(MANY).startsWith(MANY - 1).endsWith(0);
+        assertThat(emitter.eventNames()).isEmpty();
+    }
+
+    @Test
+    void manyListenersAreRemovedOldestFirst() {
+        List<Consumer<Integer>> listeners = numberedListeners(MANY);
+        listeners.forEach(listener -> emitter.on(DATA, listener));
+        listeners.subList(0, MANY - 1).forEach(listener -> emitter.off(DATA, listener));
+        emitter.emit(DATA, 0);
+        assertThat(log).containsExactly(MANY - 1);
+    }
+
+    @Test
+    void removedListenerIsReleased() {
+        emitter.on(DATA, log::add);
+        WeakReference<Consumer<Integer>> removed = new WeakReference<>(addEmitAndRemove());
+        untilCollected("the listener", removed);
+        assertThat(emitter.listenerCount(DATA)).isEqualTo(1);
+    }
+
+    private Consumer<Integer> addEmitAndRemove() {
+        Consumer<Integer> listener = log::add;
+        emitter.on(DATA, listener);
+        emitter.emit(DATA, 1);
+        emitter.off(DATA, listener);
+        return listener;
+    }
+
+    private List<Consumer<Integer>> numberedListeners(int count) {
+        return IntStream.range(0, count)
+                .<Consumer<Integer>>mapToObj(id -> value -> log.add(id))
+                .toList();
+    }
+}
