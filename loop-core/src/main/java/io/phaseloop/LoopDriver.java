@@ -43,6 +43,18 @@ public final class LoopDriver implements AutoCloseable {
         return clock;
     }
 
+    /**
+     * Makes an advance that has not ended after this many iterations abort the loop and name what keeps it going.
+     * {@link #advanceBy} and {@link #advanceTo} count only since the clock last moved. By default there is no limit.
+     */
+    public void limitIterations(long iterations) {
+        engine.checkThread("limitIterations");
+        if (iterations < 1) {
+            throw new IllegalArgumentException("limitIterations() was given " + iterations + ". Pass at least 1.");
+        }
+        pace.limitIterations(iterations);
+    }
+
     /** Pretends that the current callback, or the code between advances, takes this long. Nothing runs meanwhile. */
     public void busy(Duration duration) {
         engine.checkThread("busy");
@@ -68,6 +80,11 @@ public final class LoopDriver implements AutoCloseable {
             @Override
             public boolean pausesBefore(boolean ready, long wakeNanos) {
                 return wakeNanos > target && (!ready || clock.nanoTime() > target);
+            }
+
+            @Override
+            public boolean isDeadline() {
+                return true;
             }
         });
         pace.sleepUntil(target);
@@ -152,7 +169,7 @@ public final class LoopDriver implements AutoCloseable {
 
     private void advance(String method, Goal goal) {
         checkMayAdvance(method);
-        pace.aimFor(goal);
+        pace.aimFor(method, goal);
         host.run(null);
     }
 

@@ -18,7 +18,7 @@ public final class VirtualClock extends LoopClock {
     private static final long END_OF_TIME = Nanos.NEVER - 1;
 
     private final AtomicLong nanos = new AtomicLong();
-    private final Stalls stalls;
+    final Stalls stalls;
 
     /** A clock that never stalls. */
     public VirtualClock() {
@@ -79,10 +79,21 @@ public final class VirtualClock extends LoopClock {
         TIMERS_PHASE
     }
 
-    /** Decides where time passes unasked. */
+    /** Decides where time passes unasked, for test tools. Called on the loop's thread. */
     @FunctionalInterface
     public interface Stalls {
-        /** How long the machine stalls just before this reading. Called on the loop's thread. */
+        /** How long the machine stalls just before this reading. */
         long nanosBefore(Reading reading);
+
+        /**
+         * The poll phase begins while offloaded work is out. Work that finishes during this call completes in it.
+         * Returns whether the loop may go on without any, even if it then sleeps. By default time stands still instead.
+         *
+         * @param sleepNanos how long the loop would sleep: 0 if it has other work, or {@link Long#MAX_VALUE} if only the
+         *     offloaded work can wake it
+         */
+        default boolean outlastsPoll(long sleepNanos) {
+            return false;
+        }
     }
 }
