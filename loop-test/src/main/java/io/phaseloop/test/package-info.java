@@ -1,0 +1,8 @@
+/**
+ * Tests on virtual time. Start at {@link io.phaseloop.test.PhaseLoopTest} for JUnit, and at
+ * {@link io.phaseloop.test.RaceExplorer} to learn whether an order is guaranteed or lucky.
+ */
+@NullMarked
+package io.phaseloop.test;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,47 @@
+package io.phaseloop.usage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectMethod;
+
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.testkit.engine.EngineExecutionResults;
+import org.junit.platform.testkit.engine.EngineTestKit;
+import org.junit.platform.testkit.engine.Events;
+
+/** Runs tests that are meant to fail. They live in static nested classes, which the build does not run itself. */
+final class Samples {
+    private Samples() {}
+
+    static EngineExecutionResults run(Class<?> samples, String name) {
+        Method method = Arrays.stream(samples.getDeclaredMethods())
+                .filter(candidate -> candidate.getName().equals(name))
+                .findFirst()
+                .orElseThrow();
+        return EngineTestKit.engine("junit-jupiter")
+                .selectors(selectMethod(samples, method))
+                .execute();
+    }
+
+    static List<Throwable> failures(Events events) {
+        return events.failed()
+                .map(event -> event.getRequiredPayload(TestExecutionResult.class)
+                        .getThrowable()
+                        .orElseThrow())
+                .toList();
+    }
+
+    static Throwable failureOf(Class<?> samples, String name) {
+        List<Throwable> failures = failures(run(samples, name).allEvents());
+        assertThat(failures).hasSize(1);
+        return failures.get(0);
+    }
+
+    /** The line after the caller's, as messages name it. */
+    static String nextLine() {
+        StackTraceElement caller = new Throwable().getStackTrace()[1];
+        return caller.getFileName() + ":" + (caller.getLineNumber() + 1);
+    }
+}
