@@ -54,6 +54,11 @@ public final class LoopPort {
         return engine.binder.callSite();
     }
 
+    /** Whether the loop has listeners, so that it is worth finding a site to pass to {@code observe}. */
+    public boolean isObserved() {
+        return engine.binder.hasListeners();
+    }
+
     /** Queues a completion for the poll phase, even while the loop is closing. Returns false once it has ended. */
     public boolean deliver(Runnable completion) {
         return engine.deliver(required(completion, "deliver", "completion"));
