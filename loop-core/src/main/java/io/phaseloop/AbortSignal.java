@@ -96,7 +96,7 @@ public final class AbortSignal {
 
     /** Whether the signal has been aborted. Any thread. */
     public boolean aborted() {
-        return reason() != null;
+        return reason != null;
     }
 
     /** Why the signal was aborted, or null if it has not been. Any thread. */
@@ -149,8 +149,7 @@ public final class AbortSignal {
             cancel.run();
             resolvers.reject(new AbortException(why));
         });
-        // Node's timers remove their listener in a finally with a then on either side. Those microtasks show in the
-        // order.
+        // Node's timers remove their listener in a finally with a then on either side. Their microtasks show.
         return resolvers.promise().passOn().andFinally(listener::close).passOn();
     }
 
