@@ -247,8 +247,9 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
     }
 
     /**
-     * A future of the outcome, completed in a microtask. Any thread. It fails if the loop ends while this is pending, and throws rather
-     * than let the loop's thread wait for it. Cancelling it leaves this promise as it is, since others may share that.
+     * A future of the outcome, completed in a microtask. Any thread. It fails if the loop is aborted or ends with this
+     * promise pending, and throws rather than let the loop's thread wait for it. Cancelling it leaves this promise as it
+     * is, since others may share that.
      */
     public final CompletableFuture<T> toFuture() {
         return Bridges.toFuture(this);
