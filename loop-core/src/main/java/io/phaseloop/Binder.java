@@ -94,10 +94,11 @@ final class Binder {
             return null;
         }
         StackTraceElement site = CallSites.nearest();
-        if (site == null) {
-            site = fallback == null && inLoop && current != null
-                    ? current.origin().site()
-                    : fallback;
+        if (site == null && fallback != null && CallSites.isUserClass(fallback.getClassName())) {
+            site = fallback;
+        }
+        if (site == null && inLoop && current != null) {
+            site = current.origin().site();
         }
         Origin origin = new Origin(kind, site, inLoop ? cause() : 0);
         tell(listener -> listener.onSchedule(origin));
