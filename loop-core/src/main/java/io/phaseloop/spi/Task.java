@@ -112,7 +112,7 @@ public class Task extends Member implements Droppable {
         worker = owner;
         timing = when;
         if (body != null) {
-            body = owner.port.observe("schedule", body);
+            body = owner.port.observe("schedule", body, owner.site);
         }
     }
 

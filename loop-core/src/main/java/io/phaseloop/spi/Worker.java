@@ -24,6 +24,10 @@ public final class Worker extends Member {
     final LoopPort port;
     final Phase phase;
     final Lane lane;
+
+    /** The line that subscribed, for the trace of a task that a library's own thread schedules. */
+    final @Nullable StackTraceElement site;
+
     private final Admission admission;
     private final @Nullable Worker parent;
 
@@ -44,6 +48,7 @@ public final class Worker extends Member {
         this.port = LoopPort.of(loop);
         this.phase = phase;
         this.lane = port.newLane(phase);
+        this.site = parent == null ? null : port.callSite();
         this.admission = admission;
         this.parent = parent;
     }
