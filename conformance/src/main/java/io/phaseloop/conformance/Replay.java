@@ -12,7 +12,7 @@ import java.util.function.Function;
 
 /** The program behind {@code conformance/replay}: one program a line in, one line of JSON out. */
 public final class Replay {
-    private static final Map<String, Function<Program, List<?>>> SURFACES = 
+    private static final Map<String, Function<Program, List<?>>> SURFACES =
             Map.of("core", CoreSurface::replay, "explore", ExploreSurface::replay);
 
     private Replay() {}
