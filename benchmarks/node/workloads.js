@@ -1,0 +1,84 @@
+// Node's side of the comparisons. Usage: node workloads.js NAME SIZE WARM_UP_SECONDS MEASURE_SECONDS
+// Prints the median nanoseconds per operation. The Java benchmarks of the same names say what each does.
+'use strict';
+const [name, sizeText, warmUpSeconds, measureSeconds] = process.argv.slice(2);
+const size = Number(sizeText);
+const MILLION = 1_000_000;
+const now = () => Number(process.hrtime.bigint());
+
+// Four functions of different shapes, as the Java side has four classes.
+let sum = 0;
+const callbacks = (step) => [
+  () => { sum += 1; step(); }, () => { sum ^= 2; step(); }, () => { sum -= 3; step(); }, () => { sum |= 4; step(); },
+];
+const duration = (i) => 1 + (i * 7919) % size;
+
+// Each round of `size` callbacks is queued by the last callback of the round before.
+const rounds = (defer) => (done) => {
+  let left = MILLION, leftInRound = 0;
+  const tasks = callbacks(() => { if (--leftInRound === 0) next(); });
+  function next() {
+    if (left === 0) return done(MILLION);
+    for (leftInRound = 0; leftInRound < size; leftInRound++) defer(tasks[--left & 3]);
+  }
+  next();
+};
+
+const workloads = {
+  nextTick: rounds(process.nextTick),
+  microtask: rounds(queueMicrotask),
+  immediate(done) {
+    const timer = setTimeout(() => {}, 3_600_000);
+    rounds(setImmediate)((count) => { clearTimeout(timer); done(count); });
+  },
+  timerCancel(done) {
+    const tasks = callbacks(() => {}), timers = new Array(MILLION);
+    for (let i = 0; i < MILLION; i++) timers[i] = setTimeout(tasks[i & 3], 60_000 + duration(i));
+    for (let i = 0; i < MILLION; i++) clearTimeout(timers[i]);
+    done(MILLION);
+  },
+  timerFire(done) {
+    let left = MILLION, waited = 0;
+    const tasks = callbacks(() => { if (--left === 0) done(MILLION, waited); });
+    for (let i = 0; i < MILLION; i++) setTimeout(tasks[i & 3], duration(i));
+    const start = now();
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, size + 1);
+    waited = now() - start;
+  },
+  async promiseChain(done) {
+    const handlers = [(v) => v, (v) => (sum++, v), (v) => (sum ^= 2, v), (v) => (sum--, v)];
+    for (let left = MILLION; left > 0; left -= size) {
+      let resolve, link = new Promise((r) => { resolve = r; });
+      for (let i = 0; i < size; i++) link = link.then(handlers[i & 3]);
+      resolve('value');
+      await link;
+    }
+    done(MILLION);
+  },
+  async awaitLoop(done) {
+    for (let i = 0; i < MILLION; i++) await Promise.resolve('value');
+    done(MILLION);
+  },
+  // SIZE is 1 for a loop that is kept busy, otherwise 0.
+  timeoutChain(done) {
+    let left = 200;
+    const tick = () => (left-- > 0 ? setTimeout(tick, 1) : done(200));
+    const spin = () => left >= 0 && setImmediate(spin);
+    tick();
+    if (size) spin();
+  },
+};
+
+async function sample(seconds) {
+  const samples = [];
+  for (const end = now() + seconds * 1e9; now() < end || samples.length < 3;) {
+    await new Promise(setImmediate);
+    const start = now();
+    samples.push(await new Promise((resolve) => {
+      workloads[name]((count, waited = 0) => resolve((now() - start - waited) / count));
+    }));
+  }
+  return samples.sort((a, b) => a - b)[samples.length >> 1];
+}
+
+sample(warmUpSeconds).then(() => sample(measureSeconds)).then(console.log);

@@ -1,0 +1,169 @@
+package io.phaseloop.benchmarks;
+
+import static io.phaseloop.benchmarks.Comparison.LEVEL;
+import static io.phaseloop.benchmarks.Countdown.MILLION;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Every comparison, with its target. */
+final class Comparisons {
+    private static final String NETTY = "Netty NIO";
+    private static final String ACTIVEJ = "ActiveJ";
+    private static final String SINGLE = "single()";
+
+    private final List<Comparison> all = new ArrayList<>();
+
+    private Comparisons() {}
+
+    static List<Comparison> all() {
+        Comparisons table = new Comparisons();
+        table.tasks();
+        table.timers();
+        table.threads();
+        table.promises();
+        table.operators("Reactor", "Operators.reactor");
+        table.operators("RxJava", "Operators.rx");
+        table.coroutines();
+        table.virtualTime();
+        table.realTime();
+        table.growth();
+        return table.all;
+    }
+
+    private void tasks() {
+        for (String queue : List.of("nextTick", "microtask")) {
+            for (int size : List.of(1, 1000, MILLION)) {
+                Jmh ours = new Jmh("Tasks.defer", queue.equals("nextTick") ? "phaseloop" : queue, size);
+                new Row(queue + (size == 1 ? " chain" : " burst of " + count(size)), ours)
+                        .against(NETTY, "netty", 2)
+                        .againstNode(queue, 4)
+                        .against(ACTIVEJ, "activej", LEVEL);
+            }
+        }
+        row("setImmediate chain, timer pending", "Tasks.immediate", 1)
+                .against("ActiveJ postNext", "activej", 4)
+                .againstNode("immediate", 12);
+    }
+
+    private void timers() {
+        for (String end : List.of("Cancel", "Fire")) {
+            String name = "timer start + " + end.toLowerCase(Locale.ROOT);
+            String method = "Timers." + end.toLowerCase(Locale.ROOT);
+            row(name + ", 1 duration", method, 1).againstNode("timer" + end, 4).against(NETTY, "netty", 4);
+            row(name + ", 1,000 durations", method, 1000)
+                    .againstNode("timer" + end, 4)
+                    .against(NETTY, "netty", 3)
+                    .against(ACTIVEJ, "activej", 1.5);
+            row(name + ", 100,000 durations", end.equals("Fire") ? "Timers.fireCompressed" : method, 100_000)
+                    .against(NETTY, "netty", LEVEL);
+        }
+    }
+
+    private void threads() {
+        for (int size : List.of(1000, MILLION)) {
+            row("submit from another thread, bursts of " + count(size), "Tasks.submit", size)
+                    .against(NETTY, "netty", 2)
+                    .against(ACTIVEJ, "activej", 1.5);
+        }
+        row("ping-pong", "Tasks.pingPong", 1).against(NETTY, "netty", LEVEL).against(ACTIVEJ, "activej", LEVEL);
+        new Row("ping-pong, spinning", new Jmh("Tasks.pingPong", "spinning", 1))
+                .against(NETTY, "netty", 5)
+                .against(ACTIVEJ, "activej", 5);
+    }
+
+    private void promises() {
+        row("promise chain of 1,000", "Promises.chain", 1000).againstNode("promiseChain", 1.5);
+        row("promise chain of 1,000,000", "Promises.chain", MILLION).againstNode("promiseChain", 3);
+        row("Kotlin await loop", "Coroutines.awaitLoop", 1).againstNode("awaitLoop", 2);
+    }
+
+    private void operators(String library, String prefix) {
+        int longest = 200_000;
+        row(library + " hop per element", prefix + "Hop", longest)
+                .against(SINGLE, "single", 2)
+                .against("executor on Netty", "netty", 1.5);
+        for (int size : List.of(100, longest)) {
+            row(library + " emitOn, " + count(size) + " elements", prefix + "EmitOn", size)
+                    .against("hop on single()", new Jmh(prefix + "Hop", "single", longest), 4);
+            row(library + " bulk, " + count(size) + " elements", prefix + "Bulk", size)
+                    .against(SINGLE, "single", LEVEL);
+        }
+    }
+
+    private void coroutines() {
+        row("coroutine yield", "Coroutines.yields", 1).against("single-thread dispatcher", "single", 4);
+        row("coroutine launch + delay", "Coroutines.launchAndDelay", 1)
+                .against("single-thread dispatcher", "single", 2);
+    }
+
+    private void virtualTime() {
+        Jmh reactorsOwn = ours("VirtualTime.reactorsOwn", 1);
+        Jmh rxsOwn = ours("VirtualTime.rxsOwn", 1);
+        Jmh coroutinesOwn = ours("VirtualTime.coroutinesOwn", 1);
+        row("virtual time, core", "VirtualTime.core", 1)
+                .against("VirtualTimeScheduler", reactorsOwn, 20)
+                .against("TestScheduler", rxsOwn, 20)
+                .against("TestCoroutineScheduler", coroutinesOwn, 20);
+        row("virtual time, Reactor", "VirtualTime.reactor", 1).against("VirtualTimeScheduler", reactorsOwn, 5);
+        row("virtual time, RxJava", "VirtualTime.rx", 1).against("TestScheduler", rxsOwn, 5);
+        row("virtual time, coroutines", "VirtualTime.coroutines", 1)
+                .against("TestCoroutineScheduler", coroutinesOwn, 5);
+    }
+
+    private void realTime() {
+        row("TCP echo, 1 connection", "Echo.roundTrip", 1).against(NETTY, "netty", LEVEL);
+        row("TCP echo, 64 connections", "Echo.roundTrip", 64)
+                .against(NETTY, "netty", LEVEL)
+                .against("Node", "node", 2);
+        double withinAFifth = 1 / 1.2;
+        row("setTimeout(1) chain, idle loop", "Timers.timeoutChain", 0).againstNode("timeoutChain", withinAFifth);
+        row("setTimeout(1) chain, busy loop", "Timers.timeoutChain", 1).againstNode("timeoutChain", withinAFifth);
+    }
+
+    /** Features with no peer, against themselves: at ten times the size, an element must cost at most twice as much. */
+    private void growth() {
+        for (Feature feature : Feature.values()) {
+            int usual = feature.usualSize;
+            String workload = "growth: " + feature.describe(usual * 10);
+            all.add(new Comparison(
+                    workload, feature.at(usual * 10), "itself at " + count(usual), feature.at(usual), 0.5));
+        }
+    }
+
+    static String count(int number) {
+        return String.format(Locale.ROOT, "%,d", number);
+    }
+
+    private Row row(String workload, String method, int size) {
+        return new Row(workload, ours(method, size));
+    }
+
+    private static Jmh ours(String method, int size) {
+        return new Jmh(method, "phaseloop", size);
+    }
+
+    private final class Row {
+        private final String workload;
+        private final Jmh ours;
+
+        Row(String workload, Jmh ours) {
+            this.workload = workload;
+            this.ours = ours;
+        }
+
+        Row against(String peer, String subject, double target) {
+            return against(peer, new Jmh(ours.method(), subject, ours.size()), target);
+        }
+
+        Row againstNode(String script, double target) {
+            return against("Node", new Node(script, ours.size()), target);
+        }
+
+        Row against(String peer, Measurement theirs, double target) {
+            all.add(new Comparison(workload, ours, peer, theirs, target));
+            return this;
+        }
+    }
+}

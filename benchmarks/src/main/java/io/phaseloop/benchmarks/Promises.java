@@ -1,0 +1,36 @@
+package io.phaseloop.benchmarks;
+
+import static io.phaseloop.benchmarks.Countdown.MILLION;
+
+import io.phaseloop.Promise;
+import io.phaseloop.Resolvers;
+import io.phaseloop.function.CheckedFunction;
+import java.util.List;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+
+/** One link of a promise chain. */
+public class Promises extends OnContender {
+    private final List<CheckedFunction<String, String>> handlers = List.of(v -> v, v -> v, v -> v, v -> v);
+
+    /** Builds a chain of {@code size} links, then resolves it, until a million have run. */
+    @Benchmark
+    @OperationsPerInvocation(MILLION)
+    public void chain() {
+        Contender.runOn(loop, done -> chains(MILLION, done));
+    }
+
+    private void chains(int left, Runnable done) {
+        if (left == 0) {
+            done.run();
+            return;
+        }
+        Resolvers<String> head = Promise.withResolvers();
+        Promise<String> link = head.promise();
+        for (int i = 0; i < size; i++) {
+            link = link.then(handlers.get(i & 3));
+        }
+        link.thenRun(() -> chains(left - size, done));
+        head.resolve("value");
+    }
+}
