@@ -2,9 +2,12 @@ package io.phaseloop;
 
 import static io.phaseloop.internal.Checks.required;
 
+import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LoopPort {
     private final Engine engine;
+    private final Map<Class<?>, Object> attachments = new ConcurrentHashMap<>();
 
     LoopPort(Engine engine) {
         this.engine = engine;
@@ -32,6 +36,18 @@ public final class LoopPort {
     /** Throws the standard error, naming {@code method}, unless this is the thread of a loop that has not ended. */
     public void checkThread(String method) {
         engine.checkThread(method);
+    }
+
+    /** This loop's one object of the type, made on first use. It lives as long as the loop does. */
+    public <T> T attachment(Class<T> type, Function<? super PhaseLoop, ? extends T> factory) {
+        Object known = attachments.get(type);
+        return type.cast(known != null ? known : attachments.computeIfAbsent(type, key -> factory.apply(engine.loop)));
+    }
+
+    /** Loop thread only. The outcome of a settled promise, which now counts as handled. Null while it is pending. */
+    public <T extends @Nullable Object> @Nullable Settled<T> claimOutcome(Promise<T> promise) {
+        promise.engine.checkThread("claimOutcome");
+        return promise.claimOutcome();
     }
 
     /** A new lane into one of the five phases that have a scheduler. */

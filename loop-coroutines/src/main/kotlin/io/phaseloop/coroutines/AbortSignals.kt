@@ -10,6 +10,9 @@ import kotlinx.coroutines.InternalCoroutinesApi
 import kotlinx.coroutines.Job
 import kotlinx.coroutines.coroutineScope
 import kotlinx.coroutines.ensureActive
+import kotlinx.coroutines.flow.Flow
+import kotlinx.coroutines.flow.emitAll
+import kotlinx.coroutines.flow.flow
 import kotlinx.coroutines.job
 
 /**
@@ -40,6 +43,11 @@ public suspend fun <T> withAbortSignal(
 ): T = coroutineScope {
     coroutineContext.job.cancelOn(signal).ensureActive()
     block()
+}
+
+/** This flow, cancelled and failed with an [AbortException] when the signal is aborted. Any thread. */
+public fun <T> Flow<T>.abortOn(signal: AbortSignal): Flow<T> = flow {
+    withAbortSignal(signal) { emitAll(this@abortOn) }
 }
 
 /**

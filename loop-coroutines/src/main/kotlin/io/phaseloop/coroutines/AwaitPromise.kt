@@ -5,6 +5,7 @@ import io.phaseloop.LoopClosedException
 import io.phaseloop.LoopPort.CloseNotice
 import io.phaseloop.Phase
 import io.phaseloop.Promise
+import io.phaseloop.Settled
 import kotlinx.coroutines.CancellableContinuation
 import kotlinx.coroutines.CompletionHandler
 import kotlinx.coroutines.ExperimentalCoroutinesApi
@@ -23,8 +24,12 @@ import kotlinx.coroutines.suspendCancellableCoroutine
  */
 public suspend fun <T> Promise<T>.await(): T {
     val own = currentCoroutineContext().dispatcherOf(loop()) ?: return toFuture().await()
-    return awaitPending(own)
+    val settled = if (own.loop.inLoop()) own.port.claimOutcome(this) else null
+    return if (settled == null) awaitPending(own) else own.continueIn(Phase.MICROTASK, "await", settled.toResult())
 }
+
+private fun <T> Settled<T>.toResult(): Result<T> =
+    if (this is Settled.Rejected) Result.failure(reason()) else Result.success(getOrThrow())
 
 private suspend fun <T> Promise<T>.awaitPending(own: PhaseDispatcher): T {
     // An undispatched start may have left the coroutine on its caller's thread.

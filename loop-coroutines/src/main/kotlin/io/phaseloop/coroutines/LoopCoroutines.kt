@@ -4,8 +4,6 @@ import io.phaseloop.LoopClosedException
 import io.phaseloop.LoopPort
 import io.phaseloop.PerPhase
 import io.phaseloop.PhaseLoop
-import java.lang.ref.WeakReference
-import java.util.WeakHashMap
 import kotlinx.coroutines.CancellationException
 import kotlinx.coroutines.CoroutineDispatcher
 import kotlinx.coroutines.CoroutineExceptionHandler
@@ -31,10 +29,8 @@ public val PhaseLoop.dispatchers: PerPhase<CoroutineDispatcher>
 public val PhaseLoop.scope: CoroutineScope
     get() = coroutines.scope
 
-private val known = WeakHashMap<PhaseLoop, WeakReference<LoopCoroutines>>()
-
 internal val PhaseLoop.coroutines: LoopCoroutines
-    get() = synchronized(known) { known[this]?.get() ?: LoopCoroutines(this).also { known[this] = WeakReference(it) } }
+    get() = LoopPort.of(this).attachment(LoopCoroutines::class.java, ::LoopCoroutines)
 
 /** All that this adapter keeps for one loop. Any thread. */
 internal class LoopCoroutines(val loop: PhaseLoop) : LoopPort.CloseNotice {
