@@ -3,8 +3,8 @@ package io.phaseloop.coroutines
 import io.phaseloop.AbortController
 import io.phaseloop.AbortException
 import io.phaseloop.AbortSignal
-import io.phaseloop.LoopPort
 import io.phaseloop.PhaseLoop
+import io.phaseloop.spi.AbortWatch
 import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.InternalCoroutinesApi
 import kotlinx.coroutines.Job
@@ -20,15 +20,8 @@ import kotlinx.coroutines.job
  * already. The cancellation is an [AbortException] whose cause is the signal's reason. Any thread. Returns this job.
  */
 public fun <J : Job> J.cancelOn(signal: AbortSignal): J {
-    fun cancelIfAborted() = signal.reason()?.let { cancel(AbortException(it)) }
-
-    cancelIfAborted()
-    LoopPort.of(signal.loop()).runOrDeliver {
-        val listener = signal.onAbort { cancelIfAborted() }
-        invokeOnCompletion { listener.close() }
-        // From another thread, the abort may have come in between.
-        cancelIfAborted()
-    }
+    val listener = AbortWatch.listen(signal) { cancel(it) }
+    invokeOnCompletion { listener.close() }
     return this
 }
 

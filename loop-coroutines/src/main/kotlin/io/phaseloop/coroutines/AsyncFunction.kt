@@ -17,6 +17,7 @@ import kotlinx.coroutines.Job
 import kotlinx.coroutines.SupervisorJob
 import kotlinx.coroutines.async
 import kotlinx.coroutines.currentCoroutineContext
+import kotlinx.coroutines.ensureActive
 import kotlinx.coroutines.job
 
 /**
@@ -75,6 +76,7 @@ internal class AsyncFunction(private val owner: LoopCoroutines) : AbstractCorout
         val function =
             scope.async(context, CoroutineStart.UNDISPATCHED) {
                 body = coroutineContext.job
+                ensureActive()
                 block()
             }
         function.onOutcome { outcome ->

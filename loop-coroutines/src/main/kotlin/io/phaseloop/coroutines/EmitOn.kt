@@ -2,6 +2,7 @@ package io.phaseloop.coroutines
 
 import kotlin.coroutines.ContinuationInterceptor
 import kotlin.coroutines.CoroutineContext
+import io.phaseloop.spi.Arguments
 import kotlinx.coroutines.CancellableContinuation
 import kotlinx.coroutines.CoroutineDispatcher
 import kotlinx.coroutines.CoroutineStart
@@ -34,7 +35,7 @@ public fun <T> Flow<T>.emitOn(
     prefetch: Int = DEFAULT_PREFETCH,
 ): Flow<T> {
     require(dispatcher is PhaseDispatcher) { "emitOn() was given $dispatcher. Pass one of loop.dispatchers." }
-    require(prefetch >= 1) { "emitOn() was given a prefetch of $prefetch. Pass at least 1." }
+    Arguments.positive(prefetch, "emitOn", "prefetch")
     return flow {
         val context = currentCoroutineContext()
         val own =

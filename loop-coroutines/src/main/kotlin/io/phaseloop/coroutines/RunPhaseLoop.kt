@@ -5,6 +5,7 @@ import io.phaseloop.LoopClosedException
 import io.phaseloop.LoopDriver
 import io.phaseloop.LoopPort
 import io.phaseloop.PhaseLoop
+import io.phaseloop.spi.LastResort
 import java.util.concurrent.CompletableFuture
 import kotlinx.coroutines.CancellationException
 import kotlinx.coroutines.CoroutineScope
@@ -44,24 +45,18 @@ public fun <T> runPhaseLoop(
  * Runs a suspending test body on this driver's virtual time, and advances until the body and its children have ended.
  * The driver's thread only. The body starts at once and continues on the microtask dispatcher; the loop stays open.
  *
- * It throws the body's failure, an uncaught exception of the loop, or the failure of any coroutine that reaches the
- * last-resort handler of this thread. It waits for other threads as [LoopDriver.await] does.
+ * It throws the body's failure, an uncaught exception of the loop, or a failure that reaches a library's
+ * [last-resort handler][LastResort.routeTo]. It waits for other threads as [LoopDriver.await] does.
  */
 public fun LoopDriver.runTest(body: suspend CoroutineScope.(loop: PhaseLoop) -> Unit) {
     val port = LoopPort.of(loop())
     port.checkThread("runTest")
     check(!LoopPort.isInCallback()) { "runTest() was called inside a callback of a loop. Call the body directly." }
-    val thread = Thread.currentThread()
-    val outerHandler = thread.uncaughtExceptionHandler
-    thread.setUncaughtExceptionHandler { _, failure ->
-        if (loop().inLoop()) port.abort(failure) else outerHandler.uncaughtException(thread, failure)
-    }
-    try {
+    LastResort.routeTo(loop()).use {
         val outcome = CompletableFuture<Result<Unit>>()
-        loop().startMain(body) { outcome.complete(it) }
+        // By way of the poll phase, behind any failure that another thread has reported.
+        loop().startMain(body) { result -> port.deliver { outcome.complete(result) } }
         await(outcome).getOrThrow()
-    } finally {
-        thread.uncaughtExceptionHandler = outerHandler
     }
 }
 

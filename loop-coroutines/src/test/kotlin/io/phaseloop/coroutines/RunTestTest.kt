@@ -1,6 +1,8 @@
 package io.phaseloop.coroutines
 
 import io.phaseloop.PhaseLoop
+import org.junit.jupiter.params.ParameterizedTest
+import org.junit.jupiter.params.provider.ValueSource
 import java.time.Duration
 import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.Dispatchers
@@ -53,15 +55,12 @@ class RunTestTest {
         assertThat(thrown).isSameAs(boom)
     }
 
-    @Test
-    fun failureThatReachesTheLastResortHandlerFailsTheTest() {
-        val handler = Thread.currentThread().uncaughtExceptionHandler
-        val thrown =
-            assertThrows<Boom> {
-                driver.runTest { loop -> CoroutineScope(loop.dispatchers.check).launch { throw boom }.join() }
-            }
+    @ParameterizedTest
+    @ValueSource(booleans = [true, false])
+    fun failureThatReachesTheLastResortHandlerFailsTheTest(onTheLoop: Boolean) {
+        val dispatcher = if (onTheLoop) driver.loop().dispatchers.check else Dispatchers.IO
+        val thrown = assertThrows<Boom> { driver.runTest { CoroutineScope(dispatcher).launch { throw boom }.join() } }
         assertThat(thrown).isSameAs(boom)
-        assertThat(Thread.currentThread().uncaughtExceptionHandler).isSameAs(handler)
     }
 
     @Test
