@@ -12,6 +12,7 @@ import io.phaseloop.reactor.ReactorLoop
 import io.phaseloop.rxjava.RxLoop
 import io.reactivex.rxjava3.core.Completable
 import io.reactivex.rxjava3.core.Flowable
+import io.reactivex.rxjava3.core.Scheduler as RxScheduler
 import kotlinx.coroutines.CoroutineStart
 import kotlinx.coroutines.delay
 import kotlinx.coroutines.flow.flowOf
@@ -21,7 +22,6 @@ import org.junit.jupiter.api.AfterEach
 import org.junit.jupiter.api.Test
 import reactor.core.publisher.Flux
 import reactor.core.publisher.Mono
-import io.reactivex.rxjava3.core.Scheduler as RxScheduler
 import reactor.core.scheduler.Scheduler as ReactorScheduler
 
 /** The twin of `three-libraries.js`. */
@@ -32,8 +32,7 @@ class ThreeLibrariesTest {
     private val reactor = ReactorLoop.schedulers(loop)
     private val rx = RxLoop.schedulers(loop)
 
-    @AfterEach
-    fun close() = driver.close()
+    @AfterEach fun close() = driver.close()
 
     @Test
     fun mixedWithPlainCallbacksTheyGetNodesOrder() {
@@ -56,8 +55,7 @@ class ThreeLibrariesTest {
     }
 
     private fun fluxOnCheck() {
-        Flux
-            .just(1, 2)
+        Flux.just(1, 2)
             .transform(ReactorLoop.emitOn(reactor.check))
             .doOnComplete { log("reactor check end") }
             .subscribe { n ->
@@ -68,8 +66,7 @@ class ThreeLibrariesTest {
     }
 
     private fun flowableOnMicrotask() {
-        Flowable
-            .just(1, 2)
+        Flowable.just(1, 2)
             .compose(RxLoop.emitOn(rx.microtask))
             .doOnComplete { log("rx microtask end") }
             .subscribe { n ->

@@ -10,6 +10,7 @@ import io.phaseloop.coroutines.emitOn
 import io.phaseloop.coroutines.promise
 import io.phaseloop.coroutines.runPhaseLoop
 import io.phaseloop.coroutines.runTest
+import java.time.Duration
 import kotlinx.coroutines.Dispatchers
 import kotlinx.coroutines.delay
 import kotlinx.coroutines.flow.flowOf
@@ -19,7 +20,6 @@ import kotlinx.coroutines.withContext
 import kotlinx.coroutines.withTimeoutOrNull
 import org.assertj.core.api.Assertions.assertThat
 import org.junit.jupiter.api.Test
-import java.time.Duration
 
 class CoroutinesPageTest {
     private val printed = mutableListOf<String>()
@@ -47,12 +47,11 @@ class CoroutinesPageTest {
     fun asyncFunction() {
         // snippet
         PhaseLoop.run { loop ->
-            val answer =
-                loop.promise {
-                    println("starts at once")
-                    loop.sleep(10).await()
-                    42
-                }
+            val answer = loop.promise {
+                println("starts at once")
+                loop.sleep(10).await()
+                42
+            }
             answer.thenAccept { println(it) }
             println("main ends")
         }

@@ -1,8 +1,8 @@
 package io.phaseloop.coroutines
 
+import io.phaseloop.spi.Arguments
 import kotlin.coroutines.ContinuationInterceptor
 import kotlin.coroutines.CoroutineContext
-import io.phaseloop.spi.Arguments
 import kotlinx.coroutines.CancellableContinuation
 import kotlinx.coroutines.CoroutineDispatcher
 import kotlinx.coroutines.CoroutineStart

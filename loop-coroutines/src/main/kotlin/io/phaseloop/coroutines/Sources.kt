@@ -4,20 +4,20 @@ import io.phaseloop.events.Event
 import io.phaseloop.events.EventEmitter
 import io.phaseloop.spi.EventPublisher
 import io.phaseloop.stream.ByteStream
-import kotlinx.coroutines.channels.Channel
-import kotlinx.coroutines.flow.Flow
-import kotlinx.coroutines.flow.flow
 import java.util.concurrent.Flow.Publisher
 import java.util.concurrent.Flow.Subscriber
 import java.util.concurrent.Flow.Subscription
+import kotlinx.coroutines.channels.Channel
+import kotlinx.coroutines.flow.Flow
+import kotlinx.coroutines.flow.flow
 
 /**
  * The events that are emitted during each collection, which gets them on its own dispatcher. Any thread; off the loop,
  * listening starts in the poll phase.
  *
- * An emitter cannot be suspended, so up to [capacity] events wait for a busy collector, and [overflow] decides about the
- * next. [Event.ERROR] fails the flow behind the waiting events, and so does the closing of the loop. A loop that runs dry
- * completes it.
+ * An emitter cannot be suspended, so up to [capacity] events wait for a busy collector, and [overflow] decides about
+ * the next. [Event.ERROR] fails the flow behind the waiting events, and so does the closing of the loop. A loop that
+ * runs dry completes it.
  */
 public fun <T : Any> EventEmitter.events(
     event: Event<T>,
@@ -26,9 +26,7 @@ public fun <T : Any> EventEmitter.events(
 ): Flow<T> = EventPublisher(this, event, capacity, overflow.policy, ::IllegalStateException).pulled()
 
 /** What happens to an event that finds the buffer of [events] full. `BufferOverflow` has no way to fail. */
-public enum class EventOverflow(
-    internal val policy: EventPublisher.Overflow,
-) {
+public enum class EventOverflow(internal val policy: EventPublisher.Overflow) {
     /** The flow fails with an [IllegalStateException], behind the waiting events. */
     ERROR(EventPublisher.Overflow.ERROR),
 
@@ -47,28 +45,28 @@ public enum class EventOverflow(
  */
 public fun ByteStream.asFlow(): Flow<ByteArray> = publisher().pulled()
 
-/** Asks for one element each time the collector is ready. For the core's publishers, which call `onSubscribe` at once. */
-private fun <T : Any> Publisher<T>.pulled(): Flow<T> =
-    flow {
-        val puller = Puller<T>()
-        subscribe(puller)
-        try {
+/**
+ * Asks for one element each time the collector is ready. For the core's publishers, which call `onSubscribe` at once.
+ */
+private fun <T : Any> Publisher<T>.pulled(): Flow<T> = flow {
+    val puller = Puller<T>()
+    subscribe(puller)
+    try {
+        puller.subscription.request(1)
+        for (element in puller.arrived) {
+            emit(element)
             puller.subscription.request(1)
-            for (element in puller.arrived) {
-                emit(element)
-                puller.subscription.request(1)
-            }
-        } finally {
-            if (!puller.isOver) puller.subscription.cancel()
         }
+    } finally {
+        if (!puller.isOver) puller.subscription.cancel()
     }
+}
 
 private class Puller<T : Any> : Subscriber<T> {
     val arrived = Channel<T>(1)
     lateinit var subscription: Subscription
 
-    @Volatile
-    var isOver = false
+    @Volatile var isOver = false
 
     override fun onSubscribe(given: Subscription) {
         subscription = given

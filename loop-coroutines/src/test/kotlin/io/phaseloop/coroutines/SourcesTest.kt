@@ -109,7 +109,8 @@ class SourcesTest {
         var read = 0
 
         override fun pull() {
-            while (hasRoom()) if (read < chunks) push(ByteArray(64 * 1024).also { it[0] = read++.toByte() }) else pushEnd()
+            while (hasRoom()) if (read < chunks) push(ByteArray(64 * 1024).also { it[0] = read++.toByte() })
+            else pushEnd()
         }
 
         override fun release(cause: Throwable?) = queueClose {}
