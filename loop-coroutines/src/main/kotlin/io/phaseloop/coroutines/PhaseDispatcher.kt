@@ -10,6 +10,7 @@ import kotlin.coroutines.Continuation
 import kotlin.coroutines.ContinuationInterceptor
 import kotlin.coroutines.CoroutineContext
 import kotlin.coroutines.intrinsics.intercepted
+import kotlin.coroutines.jvm.internal.CoroutineStackFrame
 import kotlinx.coroutines.CancellableContinuation
 import kotlinx.coroutines.CoroutineDispatcher
 import kotlinx.coroutines.Delay
@@ -38,7 +39,7 @@ internal class PhaseDispatcher(
             runsNextInPlace = false
             block.run()
         } else {
-            post("dispatch", Dispatch(context, block))
+            post("dispatch", Dispatch(context, block), if (port.isObserved) suspensionPoint(block) else null)
         }
     }
 
@@ -46,8 +47,9 @@ internal class PhaseDispatcher(
     fun post(
         kind: String,
         task: Droppable,
+        fallbackSite: StackTraceElement? = null,
     ) {
-        if (!lane.offer(port.observe(kind, task), Admission.ALWAYS)) task.dropped()
+        if (!lane.offer(port.observe(kind, task, fallbackSite), Admission.ALWAYS)) task.dropped()
     }
 
     /**
@@ -106,6 +108,15 @@ internal class PhaseDispatcher(
         }
     }
 }
+
+/** The user's line at which a coroutine waits: what a trace names when only library code resumes it. */
+private fun suspensionPoint(block: Runnable): StackTraceElement? =
+    generateSequence(block as? CoroutineStackFrame) { it.callerFrame }
+        .mapNotNull { it.getStackTraceElement() }
+        .firstOrNull { it.lineNumber > 0 && !it.isLibraryFrame() }
+
+private fun StackTraceElement.isLibraryFrame(): Boolean =
+    className.startsWith("kotlinx.") || className.substringBeforeLast('.') == PhaseDispatcher::class.java.packageName
 
 /** This context's dispatcher, if it is one of that loop's. */
 internal fun CoroutineContext.dispatcherOf(loop: PhaseLoop): PhaseDispatcher? =

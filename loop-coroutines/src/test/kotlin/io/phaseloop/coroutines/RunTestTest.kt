@@ -4,9 +4,11 @@ import io.phaseloop.PhaseLoop
 import java.time.Duration
 import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.Dispatchers
+import kotlinx.coroutines.async
 import kotlinx.coroutines.awaitCancellation
 import kotlinx.coroutines.delay
 import kotlinx.coroutines.launch
+import kotlinx.coroutines.test.runTest
 import kotlinx.coroutines.withContext
 import org.assertj.core.api.Assertions.assertThat
 import org.junit.jupiter.api.AfterEach
@@ -70,6 +72,14 @@ class RunTestTest {
             assertThat(thrown).hasMessageContaining("Still open: coroutine")
         }
     }
+
+    @Test
+    fun insideTheLibrarysRunTestTheDriverIsAdvancedBeforeAwaiting() =
+        runTest {
+            val slow = async(driver.loop().dispatchers.check) { "value".also { delay(1_000) } }
+            driver.runUntilIdle()
+            assertThat(slow.await()).isEqualTo("value")
+        }
 
     @Test
     fun insideACallbackItIsRefused() {
