@@ -8,11 +8,8 @@ import io.phaseloop.PhaseLoop
 import io.phaseloop.Promise
 import kotlin.coroutines.AbstractCoroutineContextElement
 import kotlin.coroutines.CoroutineContext
-import kotlinx.coroutines.CancellationException
 import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.CoroutineStart
-import kotlinx.coroutines.Deferred
-import kotlinx.coroutines.ExperimentalCoroutinesApi
 import kotlinx.coroutines.Job
 import kotlinx.coroutines.SupervisorJob
 import kotlinx.coroutines.async
@@ -80,15 +77,15 @@ internal class AsyncFunction(private val owner: LoopCoroutines) : AbstractCorout
                 block()
             }
         function.onOutcome { outcome ->
-            val wasCancelled = supervisor.isCancelled && function.endedByCancellation()
+            val wasCancelled = supervisor.isCancelled && outcome.isFailure && outcome.ownFailure() == null
             val settle = Runnable {
                 if (wasCancelled) resolvers.promise().catchingAccept {}
                 outcome.fold(resolvers::resolve, resolvers::reject)
             }
             if (owner.loop.inLoop()) {
                 settle.run()
-            } else if (!owner.port.deliver(settle) && !function.endedByCancellation()) {
-                outcome.onFailure(owner.port::reportUncaught)
+            } else if (!owner.port.deliver(settle)) {
+                outcome.ownFailure()?.let(owner.port::reportUncaught)
             }
             hold.close()
             supervisor.complete()
@@ -105,6 +102,3 @@ internal class AsyncFunction(private val owner: LoopCoroutines) : AbstractCorout
 
     companion object Key : CoroutineContext.Key<AsyncFunction>
 }
-
-@OptIn(ExperimentalCoroutinesApi::class)
-private fun Deferred<*>.endedByCancellation() = getCompletionExceptionOrNull() is CancellationException

@@ -7,11 +7,8 @@ import io.phaseloop.LoopPort
 import io.phaseloop.PhaseLoop
 import io.phaseloop.spi.LastResort
 import java.util.concurrent.CompletableFuture
-import kotlinx.coroutines.CancellationException
 import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.CoroutineStart
-import kotlinx.coroutines.Deferred
-import kotlinx.coroutines.ExperimentalCoroutinesApi
 import kotlinx.coroutines.async
 
 /**
@@ -26,16 +23,12 @@ public fun <T> runPhaseLoop(
     block: suspend CoroutineScope.(loop: PhaseLoop) -> T,
 ): T {
     val outcome = CompletableFuture<Result<T>>()
-    val run = runCatching {
+    try {
         builder.run { loop ->
-            loop.startMain(block) { result ->
-                outcome.complete(result)
-                if (result.isFailure) loop.shutdown()
-            }
+            loop.startMain(block) { result -> outcome.complete(result).also { if (result.isFailure) loop.shutdown() } }
         }
-    }
-    run.onFailure { abort ->
-        outcome.getNow(null)?.exceptionOrNull()?.takeIf { it !is LoopClosedException }?.let(abort::addSuppressed)
+    } catch (abort: Throwable) {
+        if (!outcome.complete(Result.failure(abort))) outcome.join().ownFailure()?.let(abort::addSuppressed)
         throw abort
     }
     return outcome.join().getOrThrow()
@@ -60,20 +53,11 @@ public fun LoopDriver.runTest(body: suspend CoroutineScope.(loop: PhaseLoop) -> 
     }
 }
 
-private fun <T> PhaseLoop.startMain(
-    block: suspend CoroutineScope.(PhaseLoop) -> T,
-    onOutcome: (Result<T>) -> Unit,
-) {
-    scope.async(start = CoroutineStart.UNDISPATCHED) { block(this@startMain) }.onOutcome(onOutcome)
+/** [accept] answers false if it is too late to hear the outcome, as after an abort. A failure is then reported. */
+private fun <T> PhaseLoop.startMain(block: suspend CoroutineScope.(PhaseLoop) -> T, accept: (Result<T>) -> Boolean) {
+    scope
+        .async(start = CoroutineStart.UNDISPATCHED) { block(this@startMain) }
+        .onOutcome { result ->
+            if (!accept(result)) result.ownFailure()?.let(LoopPort.of(this)::reportUncaught)
+        }
 }
-
-/** Tells the outcome on the thread that completes this. A cancellation by the end of a loop is told as its cause. */
-@OptIn(ExperimentalCoroutinesApi::class)
-internal fun <T> Deferred<T>.onOutcome(action: (Result<T>) -> Unit) {
-    invokeOnCompletion { failure ->
-        action(if (failure == null) Result.success(getCompleted()) else Result.failure(failure.closure() ?: failure))
-    }
-}
-
-private fun Throwable.closure(): LoopClosedException? =
-    if (this is CancellationException) cause as? LoopClosedException ?: cause?.closure() else null

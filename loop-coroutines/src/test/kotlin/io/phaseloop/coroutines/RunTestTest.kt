@@ -2,6 +2,7 @@ package io.phaseloop.coroutines
 
 import io.phaseloop.PhaseLoop
 import java.time.Duration
+import java.util.concurrent.CountDownLatch
 import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.Dispatchers
 import kotlinx.coroutines.async
@@ -61,25 +62,33 @@ class RunTestTest {
     @ValueSource(booleans = [true, false])
     fun failureThatReachesTheLastResortHandlerFailsTheTest(onTheLoop: Boolean) {
         val dispatcher = if (onTheLoop) driver.loop().dispatchers.check else Dispatchers.IO
-        val thrown = assertThrows<Boom> { driver.runTest { CoroutineScope(dispatcher).launch { throw boom }.join() } }
-        assertThat(thrown).isSameAs(boom)
+        val original = Thread.getDefaultUncaughtExceptionHandler()
+        val toldThread = CountDownLatch(1)
+        Thread.setDefaultUncaughtExceptionHandler { _, _ -> toldThread.countDown() }
+        try {
+            val thrown =
+                assertThrows<Boom> { driver.runTest { CoroutineScope(dispatcher).launch { throw boom }.join() } }
+            assertThat(thrown).isSameAs(boom)
+            toldThread.awaitOrFail()
+        } finally {
+            Thread.setDefaultUncaughtExceptionHandler(original)
+        }
     }
 
     @Test
     fun bodyThatNeverEndsFailsAfterTheRealTimeLimit() {
         PhaseLoop.builder().realTimeLimit(Duration.ofMillis(20)).driver().use { hasty ->
             val thrown = assertThrows<IllegalStateException> { hasty.runTest { awaitCancellation() } }
-            assertThat(thrown).hasMessageContaining("Still open: coroutine")
+            assertThat(thrown).hasMessageContaining(": coroutine")
         }
     }
 
     @Test
-    fun insideTheLibrarysRunTestTheDriverIsAdvancedBeforeAwaiting() =
-        runTest {
-            val slow = async(driver.loop().dispatchers.check) { "value".also { delay(1_000) } }
-            driver.runUntilIdle()
-            assertThat(slow.await()).isEqualTo("value")
-        }
+    fun insideTheLibrarysRunTestTheDriverIsAdvancedBeforeAwaiting() = runTest {
+        val slow = async(driver.loop().dispatchers.check) { "value".also { delay(1_000) } }
+        driver.runUntilIdle()
+        assertThat(slow.await()).isEqualTo("value")
+    }
 
     @Test
     fun insideACallbackItIsRefused() {

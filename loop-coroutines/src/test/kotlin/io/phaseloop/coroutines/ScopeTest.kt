@@ -1,6 +1,7 @@
 package io.phaseloop.coroutines
 
 import io.phaseloop.LoopClosedException
+import io.phaseloop.LoopPort
 import io.phaseloop.Phase
 import kotlinx.coroutines.CompletableDeferred
 import kotlinx.coroutines.CoroutineName
@@ -68,6 +69,22 @@ class ScopeTest {
     fun uncaughtExceptionOfACallbackIsThrown() {
         val thrown = assertThrows<Boom> { runVirtual { loop -> loop.setImmediate { throw boom }.also { delay(10) } } }
         assertThat(thrown).isSameAs(boom)
+    }
+
+    @Test
+    fun failureOfMainsCleanUpAfterAnAbortIsNotSwallowed() {
+        val late = Boom("late")
+        val reported = CompletableDeferred<Throwable>()
+        val builder = virtual().onUncaughtException { reported.complete(it) }
+        val thrown =
+            assertThrows<Boom> {
+                runPhaseLoop(builder) { loop ->
+                    LoopPort.of(loop).abort(boom)
+                    runCatching { delay(1) }.onFailure { throw late }
+                }
+            }
+        assertThat(thrown).isSameAs(boom)
+        assertThat(thrown.suppressed.singleOrNull() ?: blocking { reported.await() }).isSameAs(late)
     }
 
     @Test

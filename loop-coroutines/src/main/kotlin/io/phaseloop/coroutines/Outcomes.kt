@@ -1,0 +1,21 @@
+package io.phaseloop.coroutines
+
+import io.phaseloop.LoopClosedException
+import kotlinx.coroutines.CancellationException
+import kotlinx.coroutines.Deferred
+import kotlinx.coroutines.ExperimentalCoroutinesApi
+
+/** Tells the outcome on the thread that completes this. A cancellation by the end of a loop is told as its cause. */
+@OptIn(ExperimentalCoroutinesApi::class)
+internal fun <T> Deferred<T>.onOutcome(action: (Result<T>) -> Unit) {
+    invokeOnCompletion { failure ->
+        action(if (failure == null) Result.success(getCompleted()) else Result.failure(failure.closure() ?: failure))
+    }
+}
+
+/** The failure, unless it only says that the work was cut short. */
+internal fun Result<*>.ownFailure(): Throwable? =
+    exceptionOrNull()?.takeUnless { it is CancellationException || it is LoopClosedException }
+
+private fun Throwable.closure(): LoopClosedException? =
+    if (this is CancellationException) cause as? LoopClosedException ?: cause?.closure() else null
