@@ -6,6 +6,7 @@ process.on('unhandledRejection', why => {
   log(`unhandled ${why.message} with ${als.getStore() ?? null}`);
   if (why.message !== 'first') return;
   first.promise.catch(() => log('caught first'));
+  second.promise.catch(() => log('caught second'));
   Promise.reject(new Error('in handler'));
   process.nextTick(() => log('tick'));
 });

@@ -15,6 +15,10 @@ final class CallbackRunner {
     final TaskRing ticks = new TaskRing();
     final TaskRing microtasks = new TaskRing();
     final TaskRing lateCatchReports = new TaskRing();
+
+    /** Each check queues a report if its promise still has no handler. As in Node, all checks precede all reports. */
+    final TaskRing rejectionChecks = new TaskRing();
+
     final TaskRing rejectionReports = new TaskRing();
 
     private final Engine engine;
@@ -113,10 +117,8 @@ final class CallbackRunner {
     private void report() {
         if (hasReports()) {
             exhaust(Phase.MICROTASK, lateCatchReports);
-            for (int due = rejectionReports.size(); due > 0; due--) {
-                invoke(rejectionReports.take());
-            }
-            rejectionReports.trim();
+            exhaust(Phase.MICROTASK, rejectionChecks);
+            exhaust(Phase.MICROTASK, rejectionReports);
         }
     }
 
@@ -125,7 +127,7 @@ final class CallbackRunner {
     }
 
     private boolean hasReports() {
-        return !rejectionReports.isEmpty() || !lateCatchReports.isEmpty();
+        return !rejectionChecks.isEmpty() || !lateCatchReports.isEmpty();
     }
 
     /** Any thread. Makes the loop unwind at its next checkpoint. */
@@ -147,6 +149,7 @@ final class CallbackRunner {
         ticks.takeAll(dropped);
         microtasks.takeAll(dropped);
         lateCatchReports.takeAll(report -> {});
+        rejectionChecks.takeAll(check -> {});
         rejectionReports.takeAll(report -> {});
     }
 

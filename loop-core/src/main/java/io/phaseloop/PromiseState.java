@@ -31,7 +31,7 @@ abstract sealed class PromiseState<T extends @Nullable Object> permits Promise {
         if (newest != null) {
             Reaction.queueOldestFirst(newest, outcome, result);
         } else if (outcome == REJECTED) {
-            engine.runner.rejectionReports.add(engine.binder.bindValues(this::reportIfUnhandled));
+            engine.runner.rejectionChecks.add(engine.binder.bindValues(this::reportIfUnhandled));
         }
     }
 
@@ -89,8 +89,10 @@ abstract sealed class PromiseState<T extends @Nullable Object> permits Promise {
 
     private void reportIfUnhandled() {
         if (!handled && content instanceof Throwable reason) {
-            reportedUnhandled = true;
-            engine.errors.unhandledRejection(reason, (Promise<?>) this);
+            engine.runner.rejectionReports.add(engine.binder.bindValues(() -> {
+                reportedUnhandled = true;
+                engine.errors.unhandledRejection(reason, (Promise<?>) this);
+            }));
         }
     }
 

@@ -81,13 +81,13 @@ class PromiseTwinsTest extends Twin {
 
     @Test
     void rejectionReports() {
-        List<Promise<?>> reported = new ArrayList<>();
-        builder.onRejectionHandled(promise -> log("handled first: " + (reported.indexOf(promise) == 0)));
+        List<Promise<?>> promises = new ArrayList<>();
+        builder.onRejectionHandled(promise -> log("handled first: " + (promises.indexOf(promise) == 0)));
         builder.onUnhandledRejection((why, promise) -> {
             log("unhandled " + why.getMessage() + " with " + local.get());
-            reported.add(promise);
             if (why.getMessage().equals("first")) {
                 promise.catchingAccept(again -> log("caught first"));
+                promises.get(1).catchingAccept(again -> log("caught second"));
                 Promise.reject(new Exception("in handler"));
                 promise.loop().nextTick(() -> log("tick"));
             }
@@ -95,6 +95,7 @@ class PromiseTwinsTest extends Twin {
         assertPrintsAsNode("rejection-reports", loop -> {
             Resolvers<Void> first = Promise.withResolvers();
             Resolvers<Void> second = Promise.withResolvers();
+            promises.addAll(List.of(first.promise(), second.promise()));
             local.run("one", () -> first.reject(new Exception("first")));
             second.reject(new Exception("second"));
         });
