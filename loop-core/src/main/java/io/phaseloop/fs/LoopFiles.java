@@ -57,14 +57,20 @@ public final class LoopFiles {
     /** Creates or replaces the file, and calls back with null or the failure. The array may be reused at once. */
     public static void writeFile(PhaseLoop loop, Path path, byte[] data, Consumer<@Nullable Throwable> callback) {
         required(callback, "writeFile", "callback");
-        write(file("writeFile", loop, path), data, outcome -> callback.accept(failureOf(outcome)));
+        write(file("writeFile", loop, path), data, callback);
     }
 
     /** Like {@link #writeFile(PhaseLoop, Path, byte[], Consumer)}, as a promise. */
     public static Promise<@Nullable Void> writeFile(PhaseLoop loop, Path path, byte[] data) {
         OffloadedFile file = file("writeFile", loop, path);
         Resolvers<@Nullable Void> result = Promise.<@Nullable Void>withResolvers();
-        write(file, data, result::settle);
+        write(file, data, failure -> {
+            if (failure == null) {
+                result.resolve();
+            } else {
+                result.reject(failure);
+            }
+        });
         return result.promise();
     }
 
@@ -103,16 +109,19 @@ public final class LoopFiles {
         openAndUse(file, "reading", WholeFiles::read, onDone, READ);
     }
 
-    private static void write(OffloadedFile file, byte[] data, Consumer<Settled<@Nullable Void>> onDone) {
+    private static void write(OffloadedFile file, byte[] data, Consumer<@Nullable Throwable> onDone) {
         byte[] copy = required(data, "writeFile", "data").clone();
-        CheckedFunction<FileChannel, @Nullable Void> writing = channel -> {
-            WholeFiles.write(channel, copy);
-            return null;
-        };
-        LoopFiles.<@Nullable Void>openAndUse(file, "writing", writing, onDone, WRITE, CREATE, TRUNCATE_EXISTING);
+        openAndUse(
+                file,
+                "writing",
+                channel -> WholeFiles.write(channel, copy),
+                outcome -> onDone.accept(failureOf(outcome)),
+                WRITE,
+                CREATE,
+                TRUNCATE_EXISTING);
     }
 
-    private static <T extends @Nullable Object> void openAndUse(
+    private static <T> void openAndUse(
             OffloadedFile file,
             String activity,
             CheckedFunction<FileChannel, T> operation,
@@ -131,7 +140,7 @@ public final class LoopFiles {
         file.open(
                 failure -> {
                     if (failure == null) {
-                        file.<T>use(activity, thenClose, finish);
+                        file.use(activity, thenClose, finish);
                     } else {
                         finish.accept(new Settled.Rejected<T>(failure));
                     }

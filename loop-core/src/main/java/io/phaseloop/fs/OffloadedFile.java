@@ -46,7 +46,7 @@ final class OffloadedFile implements LoopPort.CloseNotice {
                 this::close);
     }
 
-    <T extends @Nullable Object> void use(
+    <T> void use(
             String activity, CheckedFunction<FileChannel, T> operation, Consumer<Settled<T>> onDone) {
         FileChannel open = Objects.requireNonNull(channel);
         port.<T>offload(

@@ -35,10 +35,12 @@ final class WholeFiles {
         }
     }
 
-    static void write(FileChannel file, byte[] data) throws IOException {
-        for (int written = 0; written < data.length; ) {
+    static int write(FileChannel file, byte[] data) throws IOException {
+        int written = 0;
+        while (written < data.length) {
             written += file.write(slice(data, written));
         }
+        return written;
     }
 
     private static ByteBuffer slice(byte[] data, int from) {
