@@ -15,8 +15,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
  * exception of a loop. Any thread may use it.
  */
 public final class LastResort {
-    private static final List<Library> libraries =
-            ServiceLoader.load(Library.class).stream().map(ServiceLoader.Provider::get).toList();
+    private static final List<Library> libraries = ServiceLoader.load(Library.class).stream()
+            .map(ServiceLoader.Provider::get)
+            .toList();
     private static final List<Route> routes = new CopyOnWriteArrayList<>();
 
     /** In place while there is any route. Guarded by the class's lock. */

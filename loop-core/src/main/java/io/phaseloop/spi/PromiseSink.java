@@ -54,7 +54,7 @@ public final class PromiseSink<T extends @Nullable Object> extends Waiter {
      */
     public static <T extends @Nullable Object> T run(LoopBuilder builder, CheckedFunction<PhaseLoop, Promise<T>> main) {
         AtomicReference<@Nullable Settled<T>> outcome = new AtomicReference<>();
-        builder.run(loop -> main.apply(loop)
+        builder.run(loop -> Promise.tryCompose(() -> main.apply(loop))
                 .thenAccept(
                         value -> outcome.set(Settled.fulfilled(value)), reason -> outcome.set(Settled.rejected(reason)))
                 .thenRun(loop::shutdown));
@@ -65,6 +65,12 @@ public final class PromiseSink<T extends @Nullable Object> extends Waiter {
     /** Fulfils the promise, unless this is not the first signal. */
     public void resolve(T value) {
         port.runOrDeliver(() -> settle(Settled.fulfilled(value)));
+    }
+
+    /** Like {@link #resolve} with null, for a source that has completed with no value. */
+    @SuppressWarnings("NullAway") // Only a sink of a nullable type is told this.
+    public void resolveEmpty() {
+        resolve(null);
     }
 
     /** Rejects the promise, unless this is not the first signal. */

@@ -1,6 +1,5 @@
 package io.phaseloop.spi;
 
-import io.phaseloop.LoopClosedException;
 import io.phaseloop.LoopPort;
 import io.phaseloop.LoopPort.CloseNotice;
 import io.phaseloop.PhaseLoop;

@@ -22,11 +22,12 @@ final class LoopAsParallel implements Schedulers.Factory {
     private final AtomicReference<@Nullable Scheduler> elastic = new AtomicReference<>(Schedulers.boundedElastic());
 
     private LoopAsParallel(PhaseLoop loop) {
-        this.parallel = new AtomicReference<>(new ReactorScheduler(loop.schedulers().timers()) {
-            /** Restoring the factory disposes of this, which would strand the timers of chains that are running. */
-            @Override
-            public void dispose() {}
-        });
+        this.parallel =
+                new AtomicReference<>(new ReactorScheduler(loop.schedulers().timers()) {
+                    /** Restoring the factory disposes of this, which would strand the timers of chains that are running. */
+                    @Override
+                    public void dispose() {}
+                });
     }
 
     static Registration install(PhaseLoop loop) {

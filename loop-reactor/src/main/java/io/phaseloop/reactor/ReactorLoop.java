@@ -125,7 +125,7 @@ public final class ReactorLoop {
     private static <T> Promise<@Nullable T> subscribe(Mono<T> source, @Nullable AbortSignal signal) {
         required(source, "toPromise", "source");
         return PromiseSink.<@Nullable T>toPromise(
-                signal, sink -> source.subscribe(sink::resolve, sink::reject, () -> sink.resolve(null))::dispose);
+                signal, sink -> source.subscribe(sink::resolve, sink::reject, sink::resolveEmpty)::dispose);
     }
 
     /**
@@ -146,7 +146,8 @@ public final class ReactorLoop {
      * and resumes the reading, and cancelling destroys the stream.
      */
     public static Flux<byte[]> flux(ByteStream stream) {
-        return Flux.from(FlowAdapters.toPublisher(required(stream, "flux", "stream").publisher()));
+        return Flux.from(
+                FlowAdapters.toPublisher(required(stream, "flux", "stream").publisher()));
     }
 
     /**

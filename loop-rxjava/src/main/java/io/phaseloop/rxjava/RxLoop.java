@@ -184,7 +184,7 @@ public final class RxLoop {
     private static <T> Promise<@Nullable T> subscribe(Maybe<T> source, @Nullable AbortSignal signal) {
         required(source, "toPromise", "source");
         return PromiseSink.<@Nullable T>toPromise(
-                signal, sink -> source.subscribe(sink::resolve, sink::reject, () -> sink.resolve(null))::dispose);
+                signal, sink -> source.subscribe(sink::resolve, sink::reject, sink::resolveEmpty)::dispose);
     }
 
     /**
@@ -205,7 +205,8 @@ public final class RxLoop {
      * and resumes the reading, and cancelling destroys the stream.
      */
     public static Flowable<byte[]> flowable(ByteStream stream) {
-        return Flowable.fromPublisher(FlowAdapters.toPublisher(required(stream, "flowable", "stream").publisher()));
+        return Flowable.fromPublisher(
+                FlowAdapters.toPublisher(required(stream, "flowable", "stream").publisher()));
     }
 
     /**
@@ -221,8 +222,10 @@ public final class RxLoop {
     public static <T> @Nullable T run(
             LoopBuilder builder, CheckedFunction<? super PhaseLoop, ? extends Publisher<T>> main) {
         required(main, "run", "function");
-        return runMaybe(builder, loop -> Flowable.fromPublisher(required(main.apply(loop), "run", "publisher"))
-                .lastElement());
+        return runMaybe(
+                builder,
+                loop -> Flowable.fromPublisher(required(main.apply(loop), "run", "publisher"))
+                        .lastElement());
     }
 
     /** Like {@link #run(CheckedFunction)}, for a {@link Maybe}, such as an {@code Observable}'s {@code lastElement()}. */
@@ -247,7 +250,8 @@ public final class RxLoop {
     public static <T> T runSingle(LoopBuilder builder, CheckedFunction<? super PhaseLoop, ? extends Single<T>> main) {
         required(main, "runSingle", "function");
         return Objects.requireNonNull(RxLoop.<T>runMaybe(
-                builder, loop -> required(main.apply(loop), "runSingle", "source").toMaybe()));
+                builder,
+                loop -> required(main.apply(loop), "runSingle", "source").toMaybe()));
     }
 
     /** Like {@link #run(CheckedFunction)}, for a {@link Completable}. */
@@ -259,7 +263,9 @@ public final class RxLoop {
     public static void runCompletable(
             LoopBuilder builder, CheckedFunction<? super PhaseLoop, ? extends Completable> main) {
         required(main, "runCompletable", "function");
-        runMaybe(builder, loop -> required(main.apply(loop), "runCompletable", "source").toMaybe());
+        runMaybe(
+                builder,
+                loop -> required(main.apply(loop), "runCompletable", "source").toMaybe());
     }
 
     /**

@@ -26,7 +26,8 @@ public final class RxLastResort implements LastResort.Library {
 
     private static Throwable unwrap(Throwable failure) {
         Throwable cause = failure.getCause();
-        boolean wrapped = failure instanceof UndeliverableException || failure instanceof OnErrorNotImplementedException;
+        boolean wrapped =
+                failure instanceof UndeliverableException || failure instanceof OnErrorNotImplementedException;
         return wrapped && cause != null ? cause : failure;
     }
 }

@@ -1,0 +1,121 @@
+package io.phaseloop.conformance.adapters;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.phaseloop.LoopClosedException;
+import io.phaseloop.LoopPort;
+import io.phaseloop.Phase;
+import io.phaseloop.PhaseLoop;
+import io.reactivex.rxjava3.core.Flowable;
+import io.reactivex.rxjava3.processors.PublishProcessor;
+import io.reactivex.rxjava3.schedulers.Schedulers;
+import io.reactivex.rxjava3.subscribers.TestSubscriber;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class EmitOnClosingTest extends OnDrivenLoop {
+    private final PublishProcessor<String> source = PublishProcessor.create();
+
+    @ParameterizedTest
+    @MethodSource(Library.IN_EACH_PHASE)
+    void deliversWhatItHasAndThenFailsInItsPhase(Library library, Phase phase) {
+        TestSubscriber<String> seen = library.view(loop, phase)
+                .emitOn(source)
+                .doOnError(failure -> note("failed"))
+                .test();
+        driver.runUntilIdle();
+        source.onNext("before");
+        loop.shutdown();
+        elsewhere(() -> source.onNext("during"));
+        driver.close();
+        seen.assertFailure(LoopClosedException.class, "before", "during");
+        assertThat(log).containsExactly("failed " + phase);
+        assertThat(source.hasSubscribers()).isFalse();
+    }
+
+    @ParameterizedTest
+    @MethodSource(Library.IN_EACH_PHASE)
+    void sourceThatCanFinishOnTheLoopDoes(Library library, Phase phase) {
+        Flowable<Integer> numbers = library.view(loop, Phase.CHECK).emitOn(Flowable.range(0, 1000));
+        TestSubscriber<Integer> seen = library.view(loop, phase).emitOn(numbers).test();
+        driver.close();
+        seen.assertValueCount(1000).assertComplete();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void endlessSourceDoesNotHoldUpClosing(Library library) {
+        TestSubscriber<Void> seen = library.view(loop, Phase.CHECK)
+                .emitOn(Flowable.just(1).repeat())
+                .ignoreElements()
+                .<Void>toFlowable()
+                .test();
+        driver.close();
+        seen.assertFailure(LoopClosedException.class);
+        assertThat(loop.terminated()).isCompleted();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void abortFailsTheSubscriberWithTheCause(Library library) {
+        IOException cause = new IOException();
+        TestSubscriber<String> seen =
+                library.view(loop, Phase.CHECK).emitOn(source).test();
+        source.onNext("dropped");
+        LoopPort.of(loop).abort(cause);
+        assertThatThrownBy(driver::runUntilIdle).isSameAs(cause);
+        seen.assertFailure(LoopClosedException.class).assertError(failure -> cause.equals(failure.getCause()));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void subscribingAfterTheEndFailsAtOnce(Library library) {
+        driver.close();
+        library.view(loop, Phase.CHECK).emitOn(source).test().assertFailure(LoopClosedException.class);
+        assertThat(source.hasSubscribers()).isFalse();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void forcedEndDoesNotOverlapABlockedOnNext(Library library) throws Exception {
+        PhaseLoop started =
+                PhaseLoop.builder().closeGracePeriod(Duration.ofMillis(1)).start();
+        CompletableFuture<Void> blocked = new CompletableFuture<>();
+        CompletableFuture<Void> released = new CompletableFuture<>();
+        TestSubscriber<String> seen = library.view(started, Phase.CHECK)
+                .emitOn(source)
+                .doOnNext(value -> {
+                    blocked.complete(null);
+                    released.join();
+                })
+                .test();
+        source.onNext("slow");
+        blocked.join();
+        started.close();
+        seen.assertEmpty();
+        released.complete(null);
+        seen.await().assertFailure(LoopClosedException.class, "slow");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void racingWithCloseGivesAnUnbrokenPrefixAndOneEnd(Library library) throws Exception {
+        for (int round = 0; round < 50; round++) {
+            PhaseLoop started = PhaseLoop.start();
+            TestSubscriber<Integer> seen = library.view(started, Phase.CHECK)
+                    .emitOn(Flowable.range(0, 200).subscribeOn(Schedulers.single()), 8)
+                    .onErrorComplete(LoopClosedException.class::isInstance)
+                    .test();
+            started.close();
+            seen.await().assertNoErrors().assertComplete();
+            assertThat(seen.values())
+                    .isEqualTo(IntStream.range(0, seen.values().size()).boxed().toList());
+        }
+    }
+}
