@@ -12,8 +12,12 @@ import java.util.function.Function;
 
 /** The program behind {@code conformance/replay}: one program a line in, one line of JSON out. */
 public final class Replay {
-    private static final Map<String, Function<Program, List<?>>> SURFACES =
-            Map.of("core", CoreSurface::replay, "explore", ExploreSurface::replay);
+    private static final Map<String, Function<Program, List<?>>> SURFACES = Map.of(
+            "core", CoreSurface::replay,
+            "reactor", ReactorSurface::replay,
+            "rxjava", RxSurface::replay,
+            "coroutines", CoroutineSurface::replay,
+            "explore", ExploreSurface::replay);
 
     private Replay() {}
 
