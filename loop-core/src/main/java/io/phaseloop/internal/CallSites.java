@@ -10,6 +10,7 @@ public final class CallSites {
     // Frames below this one belong to whoever started the loop, not to the callback.
     private static final String LOOP_FLOOR = "io.phaseloop.CallbackRunner";
 
+    /** Each with its {@code internal} package. Others below these, such as our examples, count as a user's. */
     private static final Set<String> OWN_PACKAGES = Set.of(
             "io.phaseloop",
             "io.phaseloop.coroutines",
@@ -17,13 +18,13 @@ public final class CallSites {
             "io.phaseloop.events",
             "io.phaseloop.fs",
             "io.phaseloop.function",
-            "io.phaseloop.internal",
             "io.phaseloop.net",
             "io.phaseloop.reactor",
             "io.phaseloop.rxjava",
             "io.phaseloop.spi",
             "io.phaseloop.stream",
             "io.phaseloop.test");
+
     private static final List<String> LIBRARY_PREFIXES = List.of(
             "java.",
             "javax.",
@@ -62,6 +63,7 @@ public final class CallSites {
                 return false;
             }
         }
-        return !OWN_PACKAGES.contains(className.substring(0, Math.max(0, className.lastIndexOf('.'))));
+        String inPackage = className.substring(0, Math.max(0, className.lastIndexOf('.')));
+        return !OWN_PACKAGES.contains(inPackage.replace(".internal", ""));
     }
 }

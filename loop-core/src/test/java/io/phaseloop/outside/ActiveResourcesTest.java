@@ -8,6 +8,10 @@ import io.phaseloop.LoopDriver;
 import io.phaseloop.LoopListener;
 import io.phaseloop.LoopPort.Admission;
 import io.phaseloop.PhaseLoop;
+import io.phaseloop.Promise;
+import io.phaseloop.Resolvers;
+import io.phaseloop.net.TcpServer;
+import io.phaseloop.net.TcpSocket;
 import io.phaseloop.spi.Task;
 import io.phaseloop.spi.Worker;
 import java.nio.channels.Pipe;
@@ -52,6 +56,24 @@ class ActiveResourcesTest {
                         "timeout of 70 ms" + at + (line + 5),
                         "pipe" + at + (line + 6));
         worker.dispose();
+    }
+
+    @Test
+    void listsAServerAndBothEndsOfItsConnection() {
+        Resolvers<TcpSocket> accepted = Promise.withResolvers();
+        Resolvers<TcpSocket> connected = Promise.withResolvers();
+        TcpServer server = new TcpServer(loop, accepted::resolve).listen(0, "127.0.0.1");
+        driver.runOneIteration();
+        TcpSocket.connect(loop, server.port(), "127.0.0.1", connected::resolve);
+        List<TcpSocket> ends = driver.await(Promise.all(List.of(accepted.promise(), connected.promise())));
+
+        assertThat(loop.activeResources())
+                .allSatisfy(resource -> assertThat(resource.toString()).contains("at ActiveResourcesTest.java:"))
+                .map(ActiveResource::description)
+                .containsExactlyInAnyOrder(
+                        "server listening on 127.0.0.1:" + server.port(),
+                        ends.get(0).toString(),
+                        ends.get(1).toString());
     }
 
     @Test
