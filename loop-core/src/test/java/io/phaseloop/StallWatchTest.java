@@ -3,14 +3,13 @@ package io.phaseloop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import io.phaseloop.outside.LoopWarnings;
 import io.phaseloop.outside.Offenders;
+import io.phaseloop.support.Waits;
+import io.phaseloop.support.Warnings;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -24,7 +23,7 @@ class StallWatchTest {
     private static final int LOOKS_IN_THRESHOLD = 8;
     private static final int MANY_LOOKS = 3 * LOOKS_IN_THRESHOLD;
 
-    private final LoopWarnings warnings = new LoopWarnings("watched");
+    private final Warnings warnings = new Warnings();
     private final PhaseLoop loop = PhaseLoop.builder()
             .name("watched")
             .stallThreshold(Duration.ofDays(1))
@@ -67,11 +66,11 @@ class StallWatchTest {
 
         for (int i = 0; i < MANY_LOOKS; i++) {
             long count = loop.engine.runner.callbackCount();
-            await(() -> loop.engine.runner.callbackCount() > count + 100);
+            Waits.until("the chain goes on", () -> loop.engine.runner.callbackCount() > count + 100);
             look(1);
         }
 
-        assertThat(warnings.take())
+        assertThat(warnings.about(loop))
                 .singleElement()
                 .asString()
                 .contains(diagnosis + " is starving", "setImmediate()", "Offenders.", method)
@@ -84,15 +83,15 @@ class StallWatchTest {
         block();
 
         look(LOOKS_IN_THRESHOLD);
-        assertThat(warnings.take()).isEmpty();
+        assertThat(warnings.about(loop)).isEmpty();
         look(1);
-        assertThat(warnings.take())
+        assertThat(warnings.about(loop))
                 .singleElement()
                 .asString()
                 .contains("for 2000 ms: one callback is blocking it, in the POLL phase", "blockUntilReleased")
                 .doesNotContain("chain");
         look(MANY_LOOKS);
-        assertThat(warnings.take()).isEmpty();
+        assertThat(warnings.about(loop)).hasSize(1);
     }
 
     @Test
@@ -102,7 +101,7 @@ class StallWatchTest {
 
         look(MANY_LOOKS);
 
-        assertThat(warnings.take()).singleElement().asString().contains("blocking it, in the NEXT_TICK phase");
+        assertThat(warnings.about(loop)).singleElement().asString().contains("blocking it, in the NEXT_TICK phase");
     }
 
     @Test
@@ -113,7 +112,7 @@ class StallWatchTest {
         step();
         look(MANY_LOOKS);
 
-        assertThat(warnings.take()).hasSize(2);
+        assertThat(warnings.about(loop)).hasSize(2);
     }
 
     @Test
@@ -127,7 +126,7 @@ class StallWatchTest {
 
         lookAfterEachStep();
 
-        assertThat(warnings.take()).singleElement().asString().contains("a long batch of callbacks");
+        assertThat(warnings.about(loop)).singleElement().asString().contains("a long batch of callbacks");
     }
 
     @Test
@@ -141,17 +140,17 @@ class StallWatchTest {
 
         lookAfterEachStep();
 
-        assertThat(warnings.take()).singleElement().asString().contains("a nextTick chain", "blockUntilReleased");
+        assertThat(warnings.about(loop)).singleElement().asString().contains("a nextTick chain", "blockUntilReleased");
     }
 
     @Test
     void idleLoopGetsNoWarningAndItsSleepDoesNotCountTowardsAStall() {
-        await(loop.metrics()::isAsleep);
+        Waits.until("the loop sleeps", loop.metrics()::isAsleep);
         look(MANY_LOOKS);
         block();
         look(LOOKS_IN_THRESHOLD);
 
-        assertThat(warnings.take()).isEmpty();
+        assertThat(warnings.about(loop)).isEmpty();
     }
 
     @Test
@@ -160,11 +159,11 @@ class StallWatchTest {
 
         for (int i = 0; i < MANY_LOOKS; i++) {
             long iteration = loop.metrics().iterations();
-            await(() -> loop.metrics().iterations() > iteration);
+            Waits.until("the loop turns", () -> loop.metrics().iterations() > iteration);
             look(1);
         }
 
-        assertThat(warnings.take()).isEmpty();
+        assertThat(warnings.about(loop)).isEmpty();
     }
 
     @Test
@@ -174,7 +173,7 @@ class StallWatchTest {
         nowNanos += Duration.ofMinutes(5).toNanos();
         look(2);
 
-        assertThat(warnings.take()).isEmpty();
+        assertThat(warnings.about(loop)).isEmpty();
     }
 
     private void begin(Runnable start) throws InterruptedException {
@@ -212,13 +211,6 @@ class StallWatchTest {
         for (int i = 0; i < times; i++) {
             nowNanos += watch.napNanos();
             watch.inspect(nowNanos);
-        }
-    }
-
-    private static void await(BooleanSupplier condition) {
-        while (!condition.getAsBoolean()) {
-            assertThat(Thread.currentThread().isInterrupted()).as("timed out").isFalse();
-            LockSupport.parkNanos(100_000);
         }
     }
 }

@@ -6,18 +6,22 @@ import io.phaseloop.LoopBuilder;
 import io.phaseloop.LoopPort;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.Promise;
+import io.phaseloop.support.Waits;
+import io.phaseloop.support.Warnings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The real watchdog on the real clock. StallWatchTest covers what it concludes from each look. */
 class WatchdogTest {
-    private final LoopWarnings warnings = new LoopWarnings("orders");
+    private final Warnings warnings = new Warnings();
     private final LoopBuilder orders = PhaseLoop.builder().name("orders");
     private final Semaphore entered = new Semaphore(0);
     private final Semaphore release = new Semaphore(0);
@@ -32,34 +36,41 @@ class WatchdogTest {
     @Tag("thorough")
     void byDefaultAnEndlessNextTickChainIsReportedWithinFiveSecondsAndCloseStillReturns() throws Exception {
         AtomicBoolean fired = new AtomicBoolean();
-        try (PhaseLoop loop = orders.start()) {
+        PhaseLoop loop = orders.start();
+        try (loop) {
             long start = System.nanoTime();
             loop.execute(() -> {
                 loop.setTimeout(() -> fired.set(true), 1);
                 Offenders.tickForever(loop);
             });
 
-            assertThat(warnings.next()).contains("a nextTick chain", "Offenders.tickForever");
+            assertThat(awaitWarning(loop, "poll phase for")).contains("a nextTick chain", "Offenders.tickForever");
             assertThat(Duration.ofNanos(System.nanoTime() - start))
                     .isBetween(Duration.ofSeconds(2), Duration.ofSeconds(5));
         }
         assertThat(fired).isFalse();
-        assertThat(warnings.take()).noneMatch(warning -> warning.contains("poll phase for"));
+        assertThat(warnings.about(loop))
+                .filteredOn(warning -> warning.contains("poll phase for"))
+                .hasSize(1);
     }
 
     @Test
     @Tag("thorough")
     void byDefaultAnIdleLoopAndAnImmediateChainOutlastABlockedLoopWithNoWarning() throws Exception {
         try (PhaseLoop idle = orders.start();
-                PhaseLoop yielding =
-                        orders.closeGracePeriod(Duration.ofMillis(50)).start();
-                PhaseLoop blocked = orders.stallThreshold(Duration.ofSeconds(3)).start()) {
+                PhaseLoop yielding = orders.name("yielding")
+                        .closeGracePeriod(Duration.ofMillis(50))
+                        .start();
+                PhaseLoop blocked = orders.name("blocked")
+                        .stallThreshold(Duration.ofSeconds(3))
+                        .start()) {
             idle.submit(() -> Promise.resolve(1)).get();
             yielding.execute(() -> Offenders.yieldForever(yielding));
             block(blocked);
 
-            assertThat(warnings.next()).contains("one callback is blocking it", "blockUntilReleased");
-            assertThat(warnings.take()).isEmpty();
+            assertThat(awaitWarning(blocked, "blockUntilReleased")).contains("one callback is blocking it");
+            assertThat(warnings.about(idle)).isEmpty();
+            assertThat(warnings.about(yielding)).isEmpty();
             release.release();
         }
     }
@@ -70,12 +81,7 @@ class WatchdogTest {
             loop.submit(() -> loop.immediate()).get();
             block(loop);
 
-            // On a loaded machine, starting up may itself have been a stall of this length.
-            String warning = warnings.next();
-            while (!warning.contains("blockUntilReleased")) {
-                warning = warnings.next();
-            }
-            assertThat(warning).contains("one callback is blocking it", "offload()");
+            assertThat(awaitWarning(loop, "blockUntilReleased")).contains("one callback is blocking it", "offload()");
             release.release();
         }
     }
@@ -90,10 +96,11 @@ class WatchdogTest {
             }
 
             // The stall's warning comes several looks after the first that finds the inbox full.
-            assertThat(List.of(warnings.next(), warnings.next()))
-                    .satisfiesExactlyInAnyOrder(
-                            warning -> assertThat(warning).contains("inbox", "has reached its limit"),
-                            warning -> assertThat(warning).contains("one callback is blocking it"));
+            awaitWarning(loop, "has reached its limit");
+            awaitWarning(loop, "blockUntilReleased");
+            assertThat(warnings.about(loop))
+                    .filteredOn(warning -> warning.contains("inbox"))
+                    .hasSize(1);
             release.release();
         }
     }
@@ -119,6 +126,14 @@ class WatchdogTest {
         } finally {
             jvm.destroyForcibly();
         }
+    }
+
+    private String awaitWarning(PhaseLoop loop, String words) {
+        Supplier<Optional<String>> match = () -> warnings.about(loop).stream()
+                .filter(warning -> warning.contains(words))
+                .findFirst();
+        Waits.until("a warning says " + words, () -> match.get().isPresent());
+        return match.get().orElseThrow();
     }
 
     private void block(PhaseLoop loop) throws InterruptedException {
