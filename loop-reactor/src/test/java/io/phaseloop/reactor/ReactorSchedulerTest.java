@@ -18,6 +18,7 @@ import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 import reactor.test.StepVerifier;
 
+@SuppressWarnings("try") // A registration is only there to be closed.
 class ReactorSchedulerTest extends OnDrivenLoop {
     @AfterEach
     void resetHooks() {

@@ -40,6 +40,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** What is particular to RxJava. What it shares with Reactor is tested in conformance. */
+@SuppressWarnings("try") // A registration is only there to be closed.
 class RxLoopTest {
     private final LoopDriver driver = PhaseLoop.builder().driver();
     private final PhaseLoop loop = driver.loop();

@@ -8,6 +8,7 @@ import java.time.Duration;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@SuppressWarnings("try") // A registration is only there to be closed.
 class InstallTest extends OnDrivenLoop {
     @ParameterizedTest
     @EnumSource

@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import reactor.core.publisher.Hooks;
 import reactor.core.publisher.Mono;
 
+@SuppressWarnings("try") // A registration is only there to be closed.
 class LastResortTest extends OnDrivenLoop {
     private final IOException failure = new IOException("unheard");
 
