@@ -14,8 +14,8 @@
   <description>An event loop that runs callbacks in Node.js's order, with a scheduler for each phase.</description>
 
   <properties>
-    <!-- Lincheck attaches an agent. -->
-    <argLine>-XX:+EnableDynamicAgentLoading</argLine>
+    <!-- Lincheck attaches an agent, and would warn of each lambda that it cannot look into. -->
+    <argLine>-XX:+EnableDynamicAgentLoading -Dlincheck.logLevel=ERROR</argLine>
   </properties>
 
   <dependencies>

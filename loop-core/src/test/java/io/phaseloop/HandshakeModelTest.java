@@ -1,0 +1,273 @@
+package io.phaseloop;
+
+import io.phaseloop.LoopPort.Admission;
+import io.phaseloop.internal.Nanos;
+import io.phaseloop.internal.Parker;
+import io.phaseloop.spi.Task;
+import io.phaseloop.spi.Worker;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.TestFactory;
+
+/** Model-checks each handshake between the loop and other threads, on the real classes. */
+@Tag("thorough")
+public class HandshakeModelTest {
+    @TestFactory
+    Stream<DynamicTest> noInterleavingLosesAnything() {
+        return Stream.of(
+                        new OfferAgainstParking(),
+                        new OfferAgainstSelecting(),
+                        new AbortAgainstParking(),
+                        new TwoOffersAgainstTheEnd(),
+                        new SubmitAgainstClose(),
+                        new SubmitAgainstRunningDry(),
+                        new ForeignTaskAgainstOwnTask(),
+                        new CancelAgainstRun(),
+                        new KeepAliveAgainstExit())
+                .map(race -> DynamicTest.dynamicTest(race.getClass().getSimpleName(), race::explore));
+    }
+
+    /** A lost wake-up shows as a hang. */
+    public static class OfferAgainstParking extends ModelRace {
+        final ModelSelector selector = new ModelSelector();
+        Inbox inbox = new Inbox(2);
+        Parker parker = selector;
+
+        @Override
+        void onLoop() {
+            int taken = 0;
+            while (taken < 2) {
+                beforeSleep();
+                inbox.sleep(parker, Nanos.NEVER);
+                taken += inbox.poll() == null ? 0 : 1;
+            }
+        }
+
+        void beforeSleep() {}
+
+        @Override
+        void onOtherThread(int number) {
+            inbox.offer(new Nothing(), Admission.UNLIMITED);
+            inbox.offer(new Nothing(), Admission.UNLIMITED);
+        }
+    }
+
+    public static final class OfferAgainstSelecting extends OfferAgainstParking {
+        private final Channels channels = engine(Engine.Mode.STARTED).channels;
+
+        public OfferAgainstSelecting() {
+            parker = channels;
+            try {
+                Field field = Channels.class.getDeclaredField("selector");
+                field.setAccessible(true);
+                field.set(channels, selector);
+            } catch (ReflectiveOperationException e) {
+                throw new LinkageError("Channels has no selector to replace", e);
+            }
+        }
+
+        /** Unlike a parked thread, a selector loses a pending wake-up whenever a busy loop looks at its channels. */
+        @Override
+        void beforeSleep() {
+            channels.flushCancelled();
+        }
+    }
+
+    public static final class AbortAgainstParking extends ModelRace {
+        private final Inbox inbox = new Inbox(1);
+        private final Parker parker = new ModelSelector();
+
+        @Override
+        void onLoop() {
+            inbox.sleep(parker, Nanos.NEVER);
+        }
+
+        @Override
+        void onOtherThread(int number) {
+            inbox.beginAborting();
+        }
+    }
+
+    public static final class TwoOffersAgainstTheEnd extends ModelRace {
+        private final Inbox inbox = new Inbox(2);
+        private final List<Runnable> taken = new ArrayList<>();
+        private final Runnable[] accepted = new Runnable[2];
+
+        @Override
+        int otherThreads() {
+            return accepted.length;
+        }
+
+        @Override
+        void onLoop() {
+            while (!inbox.tryEnd()) {
+                taken.add(inbox.poll());
+            }
+        }
+
+        @Override
+        void onOtherThread(int number) {
+            Runnable task = new Nothing();
+            accepted[number - 1] = inbox.offer(task, Admission.UNLIMITED) ? task : null;
+        }
+
+        @Override
+        void verify() {
+            for (Runnable task : accepted) {
+                check(task == null || taken.remove(task), "an accepted task is taken");
+            }
+            check(taken.isEmpty(), "a refused task is not taken");
+        }
+    }
+
+    /** A whole loop, which runs to its end. */
+    abstract static class LoopRace extends ModelRace {
+        Engine engine;
+        int accepted;
+        int runs;
+
+        @Override
+        void prepare() {
+            engine = engine(Engine.Mode.RUN);
+        }
+
+        @Override
+        void onLoop() {
+            engine.run();
+        }
+
+        final void submit(Phase phase) {
+            try {
+                engine.loop.schedulers().get(phase).execute(() -> runs++);
+                accepted++;
+            } catch (RejectedExecutionException refused) {
+                onRefusal(refused);
+            }
+        }
+
+        void onRefusal(RejectedExecutionException refused) {}
+
+        @Override
+        void verify() {
+            check(engine.lifecycle.abortCause() == null, "the loop ends normally");
+            check(runs == accepted, "a task runs once if it is accepted, and never if it is refused");
+        }
+    }
+
+    public static final class SubmitAgainstClose extends LoopRace {
+        @Override
+        void prepare() {
+            engine = engine(Engine.Mode.STARTED);
+        }
+
+        @Override
+        void onLoop() {
+            engine.lifecycle.shutdown();
+            super.onLoop();
+        }
+
+        @Override
+        void onOtherThread(int number) {
+            submit(Phase.TIMERS);
+        }
+    }
+
+    public static final class SubmitAgainstRunningDry extends LoopRace {
+        @Override
+        void onOtherThread(int number) {
+            submit(Phase.POLL);
+            submit(Phase.MICROTASK);
+        }
+    }
+
+    /** The loop may catch up with a task that the inbox is about to refuse. */
+    public static final class ForeignTaskAgainstOwnTask extends LoopRace {
+        private int acceptedBeforeOwn;
+        private int runsBeforeOwn;
+
+        @Override
+        void onLoop() {
+            acceptedBeforeOwn = accepted;
+            engine.loop.schedulers().check().execute(() -> runsBeforeOwn = runs);
+            super.onLoop();
+        }
+
+        @Override
+        void onOtherThread(int number) {
+            submit(Phase.CHECK);
+        }
+
+        @Override
+        void verify() {
+            super.verify();
+            check(runsBeforeOwn >= acceptedBeforeOwn, "the loop's own task does not overtake an earlier one");
+        }
+    }
+
+    /** The second run is never due, so the loop ends only if the cancellation reaches that run's timer. */
+    public static final class CancelAgainstRun extends LoopRace {
+        private final Task task = new Task(() -> runs++);
+        private boolean cancelledBeforeLoopRan;
+        private boolean cancelled;
+
+        @Override
+        void prepare() {
+            super.prepare();
+            new Worker(engine.loop.schedulers().microtask(), Admission.LIMITED)
+                    .schedulePeriodically(task, 0, Long.MAX_VALUE);
+        }
+
+        @Override
+        void onLoop() {
+            cancelledBeforeLoopRan = cancelled;
+            super.onLoop();
+        }
+
+        @Override
+        void onOtherThread(int number) {
+            task.cancel();
+            cancelled = true;
+        }
+
+        @Override
+        void verify() {
+            check(runs <= (cancelledBeforeLoopRan ? 0 : 1), "no run begins after the cancellation");
+        }
+    }
+
+    /** A keep-alive is refused, or else holds the loop open for a task, and its release lets the loop end. */
+    public static final class KeepAliveAgainstExit extends LoopRace {
+        @Override
+        void onOtherThread(int number) {
+            KeepAlive hold;
+            try {
+                hold = engine.loop.keepAlive();
+            } catch (RejectedExecutionException tooLate) {
+                return;
+            }
+            submit(Phase.POLL);
+            hold.close();
+        }
+
+        @Override
+        void onRefusal(RejectedExecutionException refused) {
+            throw refused;
+        }
+    }
+
+    /** On this thread, and with no watchdog, whose thread Lincheck could not follow. */
+    private static Engine engine(Engine.Mode mode) {
+        LoopBuilder options = PhaseLoop.builder().name("model").clock(new VirtualClock());
+        return new Engine(options, "model", mode, Thread.currentThread(), new ThreadState());
+    }
+
+    private static final class Nothing implements Runnable {
+        @Override
+        public void run() {}
+    }
+}
