@@ -1,0 +1,87 @@
+package io.phaseloop;
+
+import static java.nio.channels.SelectionKey.OP_READ;
+import static java.nio.channels.SelectionKey.OP_WRITE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Pipe;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class ChannelWatchTest {
+    private final List<String> log = new ArrayList<>();
+    private final List<ChannelWatch> watches = new ArrayList<>();
+    private final Pipe pipe = Pipe.open();
+
+    ChannelWatchTest() throws IOException {}
+
+    @AfterEach
+    void closePipe() throws IOException {
+        pipe.source().close();
+        pipe.sink().close();
+    }
+
+    @Test
+    void eachReadyChannelIsFollowedByTheDrain() {
+        PhaseLoop.run(loop -> watchBothEnds(loop, () -> {
+            log.add(loop.phase().name());
+            loop.nextTick(() -> log.add("tick"));
+            loop.setImmediate(() -> watches.forEach(ChannelWatch::cancel));
+        }));
+        assertThat(log).containsExactly("POLL", "tick", "POLL", "tick");
+    }
+
+    @Test
+    void aWatchCancelledByAnEarlierCallbackIsNotCalled() {
+        PhaseLoop.run(loop -> watchBothEnds(loop, () -> {
+            log.add("ready");
+            watches.forEach(ChannelWatch::cancel);
+        }));
+        assertThat(log).containsExactly("ready");
+        assertThat(pipe.source().isOpen()).isTrue();
+    }
+
+    @Test
+    void aChannelHasOneWatchAtATimeAndIsClosedWithTheLoop() {
+        PhaseLoop.run(loop -> {
+            ChannelWatch first = loop.watch(pipe.source(), OP_READ, ready -> {});
+            assertThatThrownBy(() -> loop.watch(pipe.source(), OP_READ, ready -> {}))
+                    .hasMessageContaining("already watched");
+            first.cancel();
+            loop.watch(pipe.source(), OP_READ, ready -> {}).unref();
+        });
+        assertThat(pipe.source().isOpen()).isFalse();
+    }
+
+    @Test
+    void aCancelFromAnotherThreadWakesTheSelector() {
+        PhaseLoop.run(loop -> {
+            ChannelWatch watch = loop.watch(pipe.source(), OP_READ, ready -> {});
+            loop.setImmediate(() -> {
+                var unused = CompletableFuture.runAsync(watch::cancel);
+            });
+        });
+        assertThat(pipe.source().isOpen()).isTrue();
+    }
+
+    @Test
+    void closingAWatchedChannelDirectlyLetsTheLoopEnd() {
+        PhaseLoop.run(loop -> {
+            loop.watch(pipe.source(), OP_READ, ready -> log.add("ready"));
+            pipe.source().close();
+        });
+        assertThat(log).isEmpty();
+    }
+
+    private void watchBothEnds(PhaseLoop loop, Runnable onReady) throws IOException {
+        pipe.sink().write(ByteBuffer.allocate(1));
+        watches.add(loop.watch(pipe.source(), OP_READ, ready -> onReady.run()));
+        watches.add(loop.watch(pipe.sink(), OP_WRITE, ready -> onReady.run()));
+    }
+}

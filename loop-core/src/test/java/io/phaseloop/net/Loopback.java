@@ -1,0 +1,52 @@
+package io.phaseloop.net;
+
+import io.phaseloop.PhaseLoop;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
+import java.nio.channels.SocketChannel;
+import java.util.function.Consumer;
+
+/** Connections for tests, all on this machine. */
+final class Loopback {
+    /** More than the system's buffers take, so that a write of it has to wait for the reader. */
+    static final int LARGE = 32 << 20;
+
+    private Loopback() {}
+
+    /** Returns a connecting client. Its server hands over the other end, and closes. */
+    static TcpSocket pair(PhaseLoop loop, Consumer<TcpSocket> onPeer) {
+        TcpServer server = new TcpServer(loop).listen(0);
+        server.on(TcpServer.CONNECTION, peer -> {
+            server.close();
+            onPeer.accept(peer);
+        });
+        return TcpSocket.connect(loop, server.port());
+    }
+
+    /** Holds a port that refuses connections. */
+    static SocketChannel refusing() throws IOException {
+        return SocketChannel.open().bind(new InetSocketAddress("127.0.0.1", 0));
+    }
+
+    static SocketChannel blockingClient(int port) throws IOException {
+        return SocketChannel.open(new InetSocketAddress("127.0.0.1", port));
+    }
+
+    static void reset(TcpSocket socket) {
+        socket.setOption(StandardSocketOptions.SO_LINGER, 0).destroy();
+    }
+
+    /** Writes without end, as fast as backpressure allows. */
+    static void flood(TcpSocket socket) {
+        byte[] chunk = new byte[64 * 1024];
+        Runnable fill = () -> {
+            boolean room = true;
+            while (room) {
+                room = socket.write(chunk);
+            }
+        };
+        socket.on(TcpSocket.DRAIN, none -> fill.run());
+        fill.run();
+    }
+}
