@@ -7,7 +7,7 @@ import java.util.function.IntConsumer;
 
 /**
  * A channel that the poll phase watches, from {@link PhaseLoop#watch}. It keeps the loop alive until it is cancelled or
- * unref'd. Only {@link #cancel()} may be called off the loop's thread.
+ * unref'd, or its own callback closes the channel. Anywhere else, close the channel with {@link #closeChannel()}. Only {@link #cancel()} may be called off the loop's thread.
  */
 public final class ChannelWatch {
     private final Engine engine;
@@ -89,7 +89,13 @@ public final class ChannelWatch {
     }
 
     private void tellReadyOps() {
-        onReady.accept(wantedOps());
+        try {
+            onReady.accept(wantedOps());
+        } finally {
+            if (!key.isValid()) {
+                hold.close();
+            }
+        }
     }
 
     private int wantedOps() {

@@ -3,6 +3,7 @@ package io.phaseloop;
 import static java.nio.channels.SelectionKey.OP_READ;
 import static java.nio.channels.SelectionKey.OP_WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
@@ -71,12 +72,10 @@ class ChannelWatchTest {
     }
 
     @Test
-    void closingAWatchedChannelDirectlyLetsTheLoopEnd() {
-        PhaseLoop.run(loop -> {
-            loop.watch(pipe.source(), OP_READ, ready -> log.add("ready"));
-            pipe.source().close();
-        });
-        assertThat(log).isEmpty();
+    void aCallbackThatClosesItsChannelLetsTheLoopEnd() {
+        PhaseLoop.run(loop -> loop.watch(
+                pipe.sink(), OP_WRITE, ready -> assertThatNoException().isThrownBy(pipe.sink()::close)));
+        assertThat(pipe.sink().isOpen()).isFalse();
     }
 
     private void watchBothEnds(PhaseLoop loop, Runnable onReady) throws IOException {

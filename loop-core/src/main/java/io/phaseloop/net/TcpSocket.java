@@ -274,7 +274,7 @@ public final class TcpSocket extends ByteStream {
         Wire closing = wire;
         wire = null;
         if (closing != null) {
-            closing.watch.cancel();
+            closing.beginClosing();
         }
         if (connector != null) {
             connector.abandon();

@@ -1,6 +1,7 @@
 package io.phaseloop.net;
 
 import io.phaseloop.ChannelWatch;
+import io.phaseloop.LoopPort;
 import io.phaseloop.PhaseLoop;
 import java.io.IOException;
 import java.net.StandardSocketOptions;
@@ -20,11 +21,13 @@ final class Wire {
 
     final SocketChannel channel;
     final ChannelWatch watch;
+    private final LoopPort port;
     private final ByteBuffer buffer = BUFFER.get();
 
     /** Takes over the channel, and closes it if it cannot be watched. */
     Wire(PhaseLoop loop, String description, SocketChannel channel, IntConsumer onReady) throws IOException {
         this.channel = channel;
+        this.port = LoopPort.of(loop);
         try {
             channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
             this.watch = loop.watch(description, channel, 0, onReady);
@@ -61,6 +64,16 @@ final class Wire {
     /** The thread's buffer, emptied. It is the caller's until it runs anyone else's code. */
     ByteBuffer borrowBuffer() {
         return buffer.clear();
+    }
+
+    /** The descriptor is freed by the next call of the selector, so that one call serves many closes. */
+    void beginClosing() {
+        watch.cancel();
+        try {
+            channel.close();
+        } catch (IOException e) {
+            port.reportUncaught(e);
+        }
     }
 
     /** Closing over unread input resets the connection, and the system then drops the output that it still holds. */
