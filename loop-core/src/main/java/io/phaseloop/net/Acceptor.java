@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * A server's bound channel, from which it takes one connection per poll phase, as Node does.
  *
  * <p>When descriptors run out, the connection stays in the backlog and the channel stays ready, which would spin the
- * loop. So a failed accept is retried by a timer, and one shortage is reported once. Loop thread only.
+ * loop. So a failed accept is retried by a timer, and one shortage is reported once. Meanwhile a spare descriptor is given
+ * back, because loading a class or writing the first log line needs one. Loop thread only.
  */
 final class Acceptor {
     /** The system lowers it to its own limit. */
@@ -32,16 +33,21 @@ final class Acceptor {
     /** During a shortage, the timer that will retry or, after that, declare the shortage over. */
     private @Nullable TimerHandle shortage;
 
+    /** Watched for nothing, so that the loop closes it at its end. */
+    private @Nullable ChannelWatch spare;
+
     Acceptor(TcpServer server, InetSocketAddress wanted) throws IOException {
         this.server = server;
         this.loop = server.loop();
-        // The JDK needs a spare descriptor for its first close, so that must not be left until there is none.
+        // The JDK needs descriptors for its first close, so that must not be left until there are none.
         SocketChannel.open().close();
         this.channel = ServerSocketChannel.open(Endpoint.familyOf(wanted));
         try {
+            takeSpare();
             this.address = (InetSocketAddress) channel.bind(wanted, BACKLOG).getLocalAddress();
             this.watch = loop.watch(toString(), channel, SelectionKey.OP_ACCEPT, operations -> ready());
         } catch (IOException e) {
+            releaseSpare();
             channel.close();
             throw e;
         }
@@ -49,6 +55,7 @@ final class Acceptor {
 
     void close() {
         stopTimer();
+        releaseSpare();
         Watches.close(loop, watch);
     }
 
@@ -60,6 +67,7 @@ final class Acceptor {
     private void ready() {
         TcpSocket socket;
         try {
+            takeSpare();
             SocketChannel accepted = channel.accept();
             if (accepted == null) {
                 return;
@@ -74,6 +82,7 @@ final class Acceptor {
 
     private void backOff(IOException cause) {
         boolean known = shortage != null;
+        releaseSpare();
         watch.interestOps(0);
         startTimer(this::retry, RETRY_MILLIS);
         if (!known) {
@@ -84,6 +93,19 @@ final class Acceptor {
     private void retry() {
         watch.interestOps(SelectionKey.OP_ACCEPT);
         startTimer(() -> shortage = null, QUIET_MILLIS);
+    }
+
+    private void takeSpare() throws IOException {
+        if (spare == null) {
+            spare = loop.watch("spare descriptor", SocketChannel.open(), 0, operations -> {}).unref();
+        }
+    }
+
+    private void releaseSpare() {
+        if (spare != null) {
+            Watches.close(loop, spare);
+            spare = null;
+        }
     }
 
     private void startTimer(Runnable callback, long delayMillis) {

@@ -58,12 +58,6 @@ final class LimitedPrograms {
     }
 
     private static void descriptors() {
-        // Classes in folders take a descriptor each to load, as those in jars do not, so load them while there are some.
-        PhaseLoop.run(loop -> {
-            Loopback.pair(loop, TcpSocket::end);
-            loop.setTimeout(() -> {}, 1).unref().cancel();
-            loop.setTimeout(() -> {}, 1);
-        });
         AtomicInteger errors = new AtomicInteger();
         List<SocketChannel> held = new ArrayList<>();
         PhaseLoop.run(loop -> {
