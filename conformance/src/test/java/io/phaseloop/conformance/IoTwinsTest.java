@@ -66,13 +66,15 @@ class IoTwinsTest {
                 "socket-drain", this::socketDrain,
                 "socket-half-close", this::socketHalfClose,
                 "write-after-end", this::writeAfterEnd);
-        return twins.keySet().stream().sorted().map(name -> DynamicTest.dynamicTest(name, () -> {
-            for (int run = 1; run <= times; run++) {
-                log.clear();
-                PhaseLoop.run(twins.get(name));
-                assertThat(log).as("%s, run %d", name, run).isEqualTo(Corpus.nodeOutput(name));
-            }
-        }));
+        return twins.keySet().stream()
+                .sorted()
+                .map(name -> DynamicTest.dynamicTest(name, () -> {
+                    for (int run = 1; run <= times; run++) {
+                        log.clear();
+                        PhaseLoop.run(twins.get(name));
+                        assertThat(log).as("%s, run %d", name, run).isEqualTo(Corpus.nodeOutput(name));
+                    }
+                }));
     }
 
     private void timeoutOrImmediate(PhaseLoop loop) throws IOException {

@@ -97,7 +97,8 @@ final class Acceptor {
 
     private void takeSpare() throws IOException {
         if (spare == null) {
-            spare = loop.watch("spare descriptor", SocketChannel.open(), 0, operations -> {}).unref();
+            spare = loop.watch("spare descriptor", SocketChannel.open(), 0, operations -> {})
+                    .unref();
         }
     }
 

@@ -53,13 +53,16 @@ class LoopFilesTest {
         AsyncLocal<String> local = new AsyncLocal<>();
         PhaseLoop.builder().clock(new VirtualClock()).run(loop -> {
             loop.setTimeout(() -> log.add("timeout"), 1);
-            local.run("mine", () -> LoopFiles.writeFile(loop, file, "é", failure -> {
-                log.add(failure + " " + loop.phase());
-                LoopFiles.readFile(
-                        loop,
-                        file,
-                        (error, bytes) -> log.add(new String(bytes, UTF_8) + " " + loop.phase() + " " + local.get()));
-            }));
+            local.run(
+                    "mine",
+                    () -> LoopFiles.writeFile(loop, file, "é", failure -> {
+                        log.add(failure + " " + loop.phase());
+                        LoopFiles.readFile(
+                                loop,
+                                file,
+                                (error, bytes) ->
+                                        log.add(new String(bytes, UTF_8) + " " + loop.phase() + " " + local.get()));
+                    }));
         });
         assertThat(log).containsExactly("null POLL", "é POLL mine", "timeout");
     }

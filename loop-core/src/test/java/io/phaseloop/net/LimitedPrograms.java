@@ -44,9 +44,11 @@ final class LimitedPrograms {
         PhaseLoop.run(loop -> {
             TcpServer server = new TcpServer(loop, TcpSocket::end).listen(0, "one.test");
             server.on(TcpServer.LISTENING, none -> {
-                System.out.println("listening on " + server.address().getAddress().getHostAddress());
+                System.out.println(
+                        "listening on " + server.address().getAddress().getHostAddress());
                 TcpSocket.connect(loop, server.port(), "two.test", socket -> {
-                    System.out.println("connected to " + socket.remoteAddress().getAddress().getHostAddress());
+                    System.out.println("connected to "
+                            + socket.remoteAddress().getAddress().getHostAddress());
                     socket.on(END, ended -> server.close());
                 });
             });
@@ -54,7 +56,8 @@ final class LimitedPrograms {
     }
 
     private static void printAttempt(Throwable error) {
-        System.out.println(error.getClass().getSimpleName() + ": " + error.getMessage().split(": ", 2)[0]);
+        System.out.println(
+                error.getClass().getSimpleName() + ": " + error.getMessage().split(": ", 2)[0]);
     }
 
     private static void descriptors() {
@@ -222,14 +225,16 @@ final class LimitedPrograms {
         CRC32 received = new CRC32();
         AtomicLong count = new AtomicLong();
         PhaseLoop.run(loop -> {
-            TcpSocket writer = Loopback.pair(loop, reader -> reader.on(DATA, chunk -> {
-                received.update(chunk);
-                long before = count.getAndAdd(chunk.length);
-                if (before >> 20 != count.get() >> 20) {
-                    reader.pause();
-                    loop.setTimeout(reader::resume, 2);
-                }
-            }));
+            TcpSocket writer = Loopback.pair(
+                    loop,
+                    reader -> reader.on(DATA, chunk -> {
+                        received.update(chunk);
+                        long before = count.getAndAdd(chunk.length);
+                        if (before >> 20 != count.get() >> 20) {
+                            reader.pause();
+                            loop.setTimeout(reader::resume, 2);
+                        }
+                    }));
             Random random = new Random(1);
             byte[] block = new byte[1 << 18];
             random.nextBytes(block);

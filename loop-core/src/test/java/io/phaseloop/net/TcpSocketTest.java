@@ -42,7 +42,8 @@ class TcpSocketTest {
                 socket.on(event, value -> log.add(event + " " + loop.phase()));
             }
         });
-        assertThat(log).containsExactly("connect POLL", "data POLL", "end NEXT_TICK", "finish NEXT_TICK", "close CLOSE");
+        assertThat(log)
+                .containsExactly("connect POLL", "data POLL", "end NEXT_TICK", "finish NEXT_TICK", "close CLOSE");
     }
 
     @Test
@@ -176,11 +177,13 @@ class TcpSocketTest {
     void eventsSeeTheValuesOfCreationAndWriteCallbacksThoseOfTheWrite() {
         AsyncLocal<String> local = new AsyncLocal<>();
         PhaseLoop.run(loop -> {
-            TcpSocket socket = local.call("creation", () -> pair(loop, peer -> {
-                log.add("connection " + local.get());
-                peer.on(END, none -> peer.write("bye"));
-                peer.resume();
-            }));
+            TcpSocket socket = local.call(
+                    "creation",
+                    () -> pair(loop, peer -> {
+                        log.add("connection " + local.get());
+                        peer.on(END, none -> peer.write("bye"));
+                        peer.resume();
+                    }));
             local.run("write", () -> {
                 socket.write(new byte[LARGE], error -> log.add("written " + local.get()));
                 socket.end();
@@ -207,17 +210,20 @@ class TcpSocketTest {
             int port = server.port();
             TcpSocket socket = TcpSocket.connect(loop, port);
             socket.setOption(StandardSocketOptions.SO_KEEPALIVE, true).write("x");
-            server.on(TcpServer.CONNECTION, peer -> peer.on(DATA, chunk -> {
-                assertThat(peer.remoteAddress()).isEqualTo(socket.localAddress());
-                assertThat(loop.activeResources())
-                        .map(ActiveResource::description)
-                        .containsExactlyInAnyOrder(
-                                "server listening on 127.0.0.1:" + port,
-                                "socket to 127.0.0.1:" + port,
-                                "socket from 127.0.0.1:" + socket.localAddress().getPort() + " on port " + port);
-                server.close();
-                peer.end();
-            }));
+            server.on(
+                    TcpServer.CONNECTION,
+                    peer -> peer.on(DATA, chunk -> {
+                        assertThat(peer.remoteAddress()).isEqualTo(socket.localAddress());
+                        assertThat(loop.activeResources())
+                                .map(ActiveResource::description)
+                                .containsExactlyInAnyOrder(
+                                        "server listening on 127.0.0.1:" + port,
+                                        "socket to 127.0.0.1:" + port,
+                                        "socket from 127.0.0.1:"
+                                                + socket.localAddress().getPort() + " on port " + port);
+                        server.close();
+                        peer.end();
+                    }));
         });
     }
 

@@ -63,8 +63,8 @@ public class FileStreamTckTest extends PublisherVerification<byte[]> {
     }
 
     private Publisher<byte[]> publisherOf(Path file) {
-        return FlowAdapters.toPublisher(loop.submit(() ->
-                        Promise.resolve(LoopFiles.createReadStream(loop, file, 1).publisher()))
+        return FlowAdapters.toPublisher(loop.submit(() -> Promise.resolve(
+                        LoopFiles.createReadStream(loop, file, 1).publisher()))
                 .join());
     }
 }
