@@ -18,6 +18,7 @@ import io.phaseloop.net.TcpServer;
 import io.phaseloop.net.TcpSocket;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
@@ -98,7 +99,7 @@ class IoTwinsTest {
     }
 
     private void refusedConnection(PhaseLoop loop) throws IOException {
-        SocketChannel refusing = SocketChannel.open().bind(new InetSocketAddress(HOST, 0));
+        SocketChannel refusing = SocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
         // The loop closes it at the end.
         loop.watch(refusing, 0, ready -> {}).unref();
         LoopFiles.readFile(loop, file(), (failure, bytes) -> {

@@ -5,6 +5,7 @@ import io.phaseloop.fs.FileStream;
 import io.phaseloop.fs.LoopFiles;
 import io.phaseloop.net.TcpSocket;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
@@ -18,7 +19,7 @@ public final class AllPhases {
     public static void main(String[] args) throws IOException {
         Path file = Files.writeString(Files.createTempFile("all-phases", ".txt"), "hello");
         // A port that is bound but not listening refuses connections, and nobody else can take it.
-        try (SocketChannel closed = SocketChannel.open().bind(new InetSocketAddress("127.0.0.1", 0))) {
+        try (SocketChannel closed = SocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
             PhaseLoop.run(loop -> start(loop, closed.socket().getLocalPort(), file));
         } finally {
             Files.delete(file);

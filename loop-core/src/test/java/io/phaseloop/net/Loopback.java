@@ -2,6 +2,7 @@ package io.phaseloop.net;
 
 import io.phaseloop.PhaseLoop;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.channels.SocketChannel;
@@ -26,11 +27,11 @@ final class Loopback {
 
     /** Holds a port that refuses connections. */
     static SocketChannel refusing() throws IOException {
-        return SocketChannel.open().bind(new InetSocketAddress("127.0.0.1", 0));
+        return SocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
     }
 
     static SocketChannel blockingClient(int port) throws IOException {
-        return SocketChannel.open(new InetSocketAddress("127.0.0.1", port));
+        return SocketChannel.open(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
     }
 
     static void reset(TcpSocket socket) {

@@ -29,7 +29,7 @@ class TcpFaultsTest {
         try (SocketChannel refusing = Loopback.refusing()) {
             int port = refusing.socket().getLocalPort();
             PhaseLoop.run(loop -> watch(TcpSocket.connect(loop, port))
-                    .write("x", error -> log.add("write " + (errors.get(0).equals(error)))));
+                    .write("x", error -> log.add("write " + errors.get(0).equals(error))));
             assertThat(log).containsExactly("error PENDING", "write true", "close");
             assertThat(errors.get(0))
                     .isInstanceOf(ConnectException.class)
