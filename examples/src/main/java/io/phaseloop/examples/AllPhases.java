@@ -19,7 +19,8 @@ public final class AllPhases {
     public static void main(String[] args) throws IOException {
         Path file = Files.writeString(Files.createTempFile("all-phases", ".txt"), "hello");
         // A port that is bound but not listening refuses connections, and nobody else can take it.
-        try (SocketChannel closed = SocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
+        try (SocketChannel closed =
+                SocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
             PhaseLoop.run(loop -> start(loop, closed.socket().getLocalPort(), file));
         } finally {
             Files.delete(file);

@@ -46,8 +46,7 @@ final class OffloadedFile implements LoopPort.CloseNotice {
                 this::close);
     }
 
-    <T> void use(
-            String activity, CheckedFunction<FileChannel, T> operation, Consumer<Settled<T>> onDone) {
+    <T> void use(String activity, CheckedFunction<FileChannel, T> operation, Consumer<Settled<T>> onDone) {
         FileChannel open = Objects.requireNonNull(channel);
         port.<T>offload(
                 activity + " of " + path,
