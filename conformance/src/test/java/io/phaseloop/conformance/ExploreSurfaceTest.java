@@ -9,6 +9,7 @@ import io.phaseloop.test.Exploration;
 import io.phaseloop.test.Order;
 import io.phaseloop.test.Scenario;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -19,16 +20,23 @@ class ExploreSurfaceTest {
     private static final List<String> PROGRAMS = Corpus.lines("/corpus/schedulers.jsonl.gz");
 
     @Test
-    void listsEveryOrderThatNodeGivesWithOneStallInserted() throws IOException {
+    void listsTheOrdersThatNodeGivesWithOneStallAndNoOthers() throws IOException {
         int racy = 0;
+        List<String> withFurtherOrders = new ArrayList<>();
         for (String line : Corpus.lines("/corpus/stalls.jsonl.gz")) {
             Program program = Program.parse(line);
             List<List<String>> onNode =
                     Program.JSON.convertValue(Program.JSON.readTree(line).get("orders"), new TypeReference<>() {});
-            assertThat(ExploreSurface.replay(program)).as(program.name()).containsAll(onNode);
+            List<List<String>> explored = ExploreSurface.replay(program);
+            assertThat(explored).as(program.name()).containsAll(onNode);
+            explored.stream()
+                    .filter(order -> !onNode.contains(order))
+                    .forEach(order -> withFurtherOrders.add(program.name()));
             racy += onNode.size() > 1 ? 1 : 0;
         }
         assertThat(racy).isGreaterThan(50);
+        // Node gives this one when its poll phase oversleeps by 1 ms, where no busy op can stand.
+        assertThat(withFurtherOrders).containsExactly("schedulers-6-844");
     }
 
     @Test

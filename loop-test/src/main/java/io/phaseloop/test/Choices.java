@@ -42,6 +42,7 @@ final class Choices {
     private final List<Fork> forks = new ArrayList<>();
     private final List<Detour> taken = new ArrayList<>();
     private int millisLeft;
+    private volatile @Nullable String uncontrolled;
 
     private Choices(int stallMillis, List<Detour> planned, @Nullable SplittableRandom random, double detourChance) {
         this.millisLeft = stallMillis;
@@ -98,6 +99,16 @@ final class Choices {
 
     void spend(int millis) {
         millisLeft -= millis;
+    }
+
+    /** Any thread. Notes a call whose timing was left to chance, so that the search does not claim to be exhaustive. */
+    void leftToChance(String call) {
+        uncontrolled = call;
+    }
+
+    @Nullable
+    String uncontrolled() {
+        return uncontrolled;
     }
 
     List<Fork> forks() {

@@ -10,24 +10,34 @@ import io.phaseloop.VirtualClock.Reading;
 import io.phaseloop.VirtualClock.Stalls;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plays the machine under a loop, as one run's {@link Choices} say: it stalls the clock, and holds offloaded work back
- * until the moment at which it is to finish. Made and used on the loop's thread; it ignores what others schedule.
+ * until the moment at which it is to finish. Made and used on the loop's thread; what other threads schedule is beyond its control.
  */
 final class Machine implements Stalls, Executor, LoopListener {
     /** The calls that may queue a task for the poll phase, where it lines up with finished work. */
     private static final Set<String> POLL_RIVALS = Set.of("execute", "submit", "schedule", "dispatch", "awaitPhase");
+
+    private static final String OFFLOAD = "offloaded work";
 
     final Choices choices;
     private final Duration realTimeLimit;
     private final Thread thread = Thread.currentThread();
     private final Story story = new Story();
     private final List<HeldWork> held = new ArrayList<>();
+
+    /** The calls whose work came here, rather than to an executor of the user's. */
+    private final Set<Origin> controlled = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    private @Nullable Origin lastOrigin;
 
     Machine(Choices choices, Duration realTimeLimit) {
         this.choices = choices;
@@ -48,11 +58,15 @@ final class Machine implements Stalls, Executor, LoopListener {
 
     @Override
     public void execute(Runnable work) {
+        controlled.add(lastOrigin);
         held.add(new HeldWork(story.lastCall(), work));
     }
 
     @Override
     public void beforeCallback(CallbackRun run) {
+        if (!controlled.remove(run.origin()) && run.origin().kind().equals(OFFLOAD)) {
+            choices.leftToChance(Sites.describe(run.origin()));
+        }
         story.forgetCall();
     }
 
@@ -71,8 +85,10 @@ final class Machine implements Stalls, Executor, LoopListener {
     @Override
     public void onSchedule(Origin origin) {
         if (Thread.currentThread() != thread) {
+            choices.leftToChance(Sites.describe(origin));
             return;
         }
+        lastOrigin = origin;
         story.called(origin);
         if (!held.isEmpty() && POLL_RIVALS.contains(origin.kind()) && !isBetweenAdvances()) {
             finishSomeBefore(Sites.describe(origin));

@@ -25,7 +25,8 @@ final class Search implements Iterator<Choices> {
     private int systematicRuns;
     private int randomRuns;
     private int mostForks = 1;
-    private boolean exhaustive = true;
+    private boolean overflowed;
+    private @Nullable String uncontrolled;
 
     Search(Bounds bounds) {
         this.bounds = bounds;
@@ -36,9 +37,10 @@ final class Search implements Iterator<Choices> {
     public boolean hasNext() {
         if (unexpanded != null) {
             queueSuccessors(unexpanded);
+            uncontrolled = uncontrolled == null ? unexpanded.uncontrolled() : uncontrolled;
             unexpanded = null;
         }
-        return !waiting.isEmpty() || (!exhaustive && randomRuns < bounds.randomRuns());
+        return !waiting.isEmpty() || (overflowed && randomRuns < bounds.randomRuns());
     }
 
     @Override
@@ -64,7 +66,7 @@ final class Search implements Iterator<Choices> {
         for (int at = firstFree; at < forks.size(); at++) {
             for (int option = 1; option <= forks.get(at).lastOption(); option++) {
                 if (systematicRuns + waiting.size() == bounds.maxRuns()) {
-                    exhaustive = false;
+                    overflowed = true;
                     return;
                 }
                 List<Detour> longer = new ArrayList<>(detours);
@@ -79,14 +81,16 @@ final class Search implements Iterator<Choices> {
     }
 
     boolean isExhaustive() {
-        return exhaustive;
+        return !overflowed && uncontrolled == null;
     }
 
     String coverage() {
         String within = " timing(s) within " + bounds.stallMillis() + " ms of stall";
-        return exhaustive
-                ? "Exhaustive: tried all " + systematicRuns + within + "."
-                : "Not exhaustive: tried the " + systematicRuns + " simplest" + within + ", and " + randomRuns
-                        + " at random with seed " + bounds.seed() + ".";
+        String tried = overflowed
+                ? "the " + systematicRuns + " simplest" + within + ", and " + randomRuns + " at random with seed "
+                        + bounds.seed()
+                : "all " + systematicRuns + within;
+        return (isExhaustive() ? "Exhaustive" : "Not exhaustive") + ": tried " + tried
+                + (uncontrolled == null ? "." : ", but the timing of " + uncontrolled + " was up to another thread.");
     }
 }

@@ -12,7 +12,9 @@ import io.phaseloop.test.RaceExplorer;
 import io.phaseloop.test.Scenario;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.opentest4j.AssertionFailedError;
@@ -184,6 +186,19 @@ class RaceExplorerTest {
         assertThat(orders(bounded, sixJobs)).hasSizeGreaterThan(20);
         assertThat(bounded.explore(sixJobs)).isEqualTo(found);
         assertThat(bounded.seed(1).explore(sixJobs).orders()).isNotEqualTo(found.orders());
+    }
+
+    @Test
+    void workBeyondItsControlIsNamedAndNotCalledExhaustive() {
+        Exploration ownExecutor =
+                explorer.explore((driver, log) -> driver.loop().offload(() -> 0, ForkJoinPool.commonPool()));
+        Exploration ownThread = explorer.explore(
+                (driver, log) -> CompletableFuture.runAsync(() -> driver.loop().execute(log.recording("far")))
+                        .join());
+
+        assertThat(ownExecutor.exhaustive()).isFalse();
+        assertThat(ownExecutor.coverage()).contains("Not exhaustive", "offloaded work at RaceExplorerTest.java");
+        assertThat(ownThread.coverage()).contains("Not exhaustive", "execute at RaceExplorerTest.java");
     }
 
     @Test
