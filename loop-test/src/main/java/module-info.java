@@ -7,4 +7,7 @@ module io.phaseloop.test {
     requires transitive org.junit.jupiter.api;
 
     exports io.phaseloop.test;
+
+    opens io.phaseloop.test to
+            org.junit.platform.commons;
 }

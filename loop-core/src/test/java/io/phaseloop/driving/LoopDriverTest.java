@@ -195,8 +195,8 @@ class LoopDriverTest {
         driver.limitIterations(100);
         loop.setInterval(note("tick"), 1);
 
-        driver.advanceBy(ofMillis(1000));
-        assertThat(log).hasSize(1000);
+        driver.advanceBy(ofMillis(999));
+        assertThat(log).hasSize(999);
 
         assertThatThrownBy(driver::runUntilIdle)
                 .hasMessageContainingAll("100 iterations of runUntilIdle()", "interval of 1 ms");

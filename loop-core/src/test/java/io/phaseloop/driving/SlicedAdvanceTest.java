@@ -65,8 +65,8 @@ class SlicedAdvanceTest {
 
     /** Slices of nothing, of odd nanoseconds and of whole milliseconds. */
     private static void advanceInSlices(LoopDriver driver, Random cuts) {
-        Duration left;
-        while (!(left = TOTAL.minus(driver.clock().elapsed())).isNegative() && !left.isZero()) {
+        while (driver.clock().elapsed().compareTo(TOTAL) < 0) {
+            Duration left = TOTAL.minus(driver.clock().elapsed());
             Duration slice = cuts.nextBoolean()
                     ? Duration.ofMillis(cuts.nextInt(3) * (long) cuts.nextInt(20))
                     : Duration.ofNanos(cuts.nextInt(3_000_000));

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @TestTemplate
 @Execution(ExecutionMode.SAME_THREAD)
 @ExtendWith({PhaseLoopExtension.class, TimingProvider.class})
+@SuppressWarnings("exports") // The defaults are inlined, and JUnit makes the provider by reflection.
 public @interface ExploreRaces {
     /** As {@link RaceExplorer#stallMillis}. */
     int stallMillis() default Bounds.STALL_MILLIS;

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Target({ElementType.TYPE, ElementType.METHOD})
 @Retention(RetentionPolicy.RUNTIME)
 @ExtendWith(PhaseLoopExtension.class)
+@SuppressWarnings("exports") // The defaults are inlined.
 public @interface PhaseLoopTest {
     /** How many nextTicks and microtasks one drain may add to itself, and how many iterations one advance may take. */
     int runawayLimit() default Limits.RUNAWAY;

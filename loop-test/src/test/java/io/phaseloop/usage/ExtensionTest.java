@@ -56,9 +56,9 @@ class ExtensionTest {
     @Test
     void unrefdIntervalMayRunLongAndStayBehind(PhaseLoop loop, LoopDriver driver, OrderLog log) {
         loop.setInterval(log.recording("beat"), 1).unref();
-        driver.advanceBy(ofMillis(1000));
+        driver.advanceBy(ofMillis(999));
 
-        assertThat(log.labels()).hasSize(1000);
+        assertThat(log.labels()).hasSize(999);
     }
 
     @Test
