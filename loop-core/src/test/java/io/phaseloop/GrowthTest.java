@@ -33,7 +33,7 @@ class GrowthTest {
 
     @Test
     void memoryOfABurstIsGivenBackWhileTheLoopLives() throws Exception {
-        // Roomy, so that it collects only when asked, and then leaves no garbage in place.
+        // Room for the largest burst, and a collector that leaves no garbage in place to be counted.
         List<String> roomy = List.of("-Xmx1g", "-Xmn900m", "-XX:+UseSerialGC", "-XX:MarkSweepAlwaysCompactCount=1");
 
         assertThat(ChildJvm.run(roomy, GrowthTest.class, Check.BURSTS)).contains("keep-alives: ");

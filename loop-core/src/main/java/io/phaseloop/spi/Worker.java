@@ -122,7 +122,7 @@ public final class Worker extends Member {
 
     /**
      * Refuses new tasks and stops periodic ones, but lets the others run. The stage completes when none is left, or the
-     * loop has ended.
+     * loop has ended. A task that another thread submits during this call is refused or runs, but perhaps after that.
      */
     public synchronized CompletionStage<Void> disposeGracefully() {
         Drain current = drain;
