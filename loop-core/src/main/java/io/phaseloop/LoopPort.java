@@ -75,6 +75,12 @@ public final class LoopPort {
         return engine.binder.hasListeners();
     }
 
+    /** Loop thread only. Like {@link Promise#withResolvers}, on this loop even where a thread drives several. */
+    public <T extends @Nullable Object> Resolvers<T> withResolvers() {
+        engine.checkThread("withResolvers");
+        return new Resolvers<>(new Promise<T>(engine));
+    }
+
     /** Queues a completion for the poll phase, even while the loop is closing. Returns false once it has ended. */
     public boolean deliver(Runnable completion) {
         return engine.deliver(required(completion, "deliver", "completion"));

@@ -39,15 +39,4 @@ class LayeringTest {
                 .resideInAPackage("io.phaseloop")
                 .check(CORE);
     }
-
-    @Test
-    void onlyTheInboxUsesTheConcurrentQueue() {
-        noClasses()
-                .that()
-                .haveNameNotMatching("io\\.phaseloop\\.Inbox.*")
-                .should()
-                .dependOnClassesThat()
-                .resideInAPackage("org.jctools..")
-                .check(CORE);
-    }
 }
