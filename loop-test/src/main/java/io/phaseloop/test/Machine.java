@@ -24,9 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Machine implements Stalls, Executor, LoopListener {
     /** The calls that may queue a task for the poll phase, where it lines up with finished work. */
-    private static final Set<String> POLL_RIVALS = Set.of("execute", "submit", "schedule", "dispatch", "awaitPhase");
-
-    private static final String OFFLOAD = "offloaded work";
+    private static final Set<String> POLL_RIVALS =
+            Set.of("execute", "submit", "schedule", "dispatch", "awaitPhase", "await", "withTimeout", "emitOn");
 
     final Choices choices;
     private final Duration realTimeLimit;
@@ -64,7 +63,10 @@ final class Machine implements Stalls, Executor, LoopListener {
 
     @Override
     public void beforeCallback(CallbackRun run) {
-        if (!controlled.remove(run.origin()) && run.origin().kind().equals(OFFLOAD)) {
+        // All else that the poll phase runs has come from a socket, a stage or an executor of the user's.
+        if (!controlled.remove(run.origin())
+                && run.phase() == Phase.POLL
+                && !POLL_RIVALS.contains(run.origin().kind())) {
             choices.leftToChance(Sites.describe(run.origin()));
         }
         story.forgetCall();

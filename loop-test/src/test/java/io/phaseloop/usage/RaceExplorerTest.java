@@ -4,12 +4,17 @@ import static io.phaseloop.usage.Samples.nextLine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.phaseloop.ChannelWatch;
 import io.phaseloop.PhaseLoop;
+import io.phaseloop.Promise;
+import io.phaseloop.Resolvers;
 import io.phaseloop.test.Exploration;
 import io.phaseloop.test.Order;
 import io.phaseloop.test.OrderLog;
 import io.phaseloop.test.RaceExplorer;
 import io.phaseloop.test.Scenario;
+import java.nio.channels.Pipe;
+import java.nio.channels.SelectionKey;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -199,6 +204,23 @@ class RaceExplorerTest {
         assertThat(ownExecutor.exhaustive()).isFalse();
         assertThat(ownExecutor.coverage()).contains("Not exhaustive", "offloaded work at RaceExplorerTest.java");
         assertThat(ownThread.coverage()).contains("Not exhaustive", "execute at RaceExplorerTest.java");
+    }
+
+    @Test
+    void stagesAndChannelsAreBeyondItsControlToo() {
+        Exploration stage =
+                explorer.explore((driver, log) -> driver.await(Promise.from(CompletableFuture.supplyAsync(() -> 0))));
+        Exploration channel = explorer.explore((driver, log) -> {
+            Pipe pipe = Pipe.open();
+            pipe.sink().close();
+            Resolvers<Integer> ready = Promise.withResolvers();
+            ChannelWatch watch = driver.loop().watch(pipe.source(), SelectionKey.OP_READ, ready::resolve);
+            driver.await(ready.promise());
+            watch.closeChannel();
+        });
+
+        assertThat(stage.exhaustive()).isFalse();
+        assertThat(channel.exhaustive()).isFalse();
     }
 
     @Test
