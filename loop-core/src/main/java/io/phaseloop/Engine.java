@@ -143,7 +143,11 @@ final class Engine {
     }
 
     private boolean hasReadyWork() {
-        return check.keepsLoopAlive() || poll.hasCompletions() || !pending.queue.isEmpty() || !close.queue.isEmpty();
+        return hasWorkAfterPoll() || poll.hasCompletions();
+    }
+
+    boolean hasWorkAfterPoll() {
+        return check.keepsLoopAlive() || !pending.queue.isEmpty() || !close.queue.isEmpty();
     }
 
     /** A loop that has just lost its last work hurries on to its exit. One that a driver keeps going may sleep. */

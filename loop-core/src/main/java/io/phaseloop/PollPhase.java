@@ -27,6 +27,8 @@ final class PollPhase {
     /** Code between a driver's advances is a poll callback, so what it queues must wait for the next poll phase. */
     private int completionsAtPause = NOT_PAUSED;
 
+    private int foreignAtPause;
+
     PollPhase(Engine engine, Pace pace) {
         this.engine = engine;
         this.runner = engine.runner;
@@ -66,16 +68,21 @@ final class PollPhase {
     /** Returns false if it paused. The next call then carries on with the same phase. */
     boolean run() {
         runner.enter(Phase.POLL);
-        if (isPaused()) {
+        boolean resumed = isPaused();
+        if (resumed) {
             runner.drain();
         }
-        int own = isPaused() ? completionsAtPause : completions.size();
+        int own = resumed ? completionsAtPause : completions.size();
         if (!pace.await()) {
+            foreignAtPause = resumed ? foreignAtPause : inbox.size();
             completionsAtPause = own;
             return false;
         }
         completionsAtPause = NOT_PAUSED;
-        int foreign = own < completions.size() ? 0 : Math.min(inbox.size(), MOST_FROM_INBOX);
+        // What has arrived during a pause may count as waiting already, unless the pause has queued work that comes
+        // first.
+        boolean arrivalsWait = resumed && (own < completions.size() || engine.hasWorkAfterPoll());
+        int foreign = Math.min(arrivalsWait ? foreignAtPause : inbox.size(), MOST_FROM_INBOX);
         channels.runReady();
         runner.runBatch(Phase.POLL, completions, own);
         for (; foreign > 0; foreign--) {

@@ -236,6 +236,16 @@ class LoopDriverTest {
     }
 
     @Test
+    void workOffloadedBetweenAdvancesCannotFinishAheadOfAnImmediate() {
+        driver.runUntilIdle();
+        loop.offload(() -> "offloaded", work -> CompletableFuture.runAsync(work).join())
+                .thenAccept(log::add);
+        loop.setImmediate(() -> log.add("immediate"));
+        driver.runUntilIdle();
+        assertThat(log).containsExactly("immediate", "offloaded");
+    }
+
+    @Test
     void closingRunsUndelayedWorkAndCancelsTheRest() {
         loop.setImmediate(note("immediate"));
         loop.setTimeout(note("delayed"), 5);
