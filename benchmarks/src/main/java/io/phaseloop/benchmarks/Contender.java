@@ -115,7 +115,7 @@ interface Contender extends Executor, AutoCloseable {
         }
 
         @Override
-        public Object startTimer(Runnable task, long millis) {
+        public Future<?> startTimer(Runnable task, long millis) {
             return loop.schedule(task, millis, TimeUnit.MILLISECONDS);
         }
 

@@ -1,6 +1,7 @@
 package io.phaseloop.benchmarks;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
@@ -35,7 +36,8 @@ public class Echo {
     public void connect() throws IOException {
         server = EchoServer.start(subject);
         for (int i = 0; i < size; i++) {
-            SocketChannel connection = SocketChannel.open(new InetSocketAddress(EchoServer.HOST, server.port()));
+            SocketChannel connection =
+                    SocketChannel.open(new InetSocketAddress(InetAddress.getLoopbackAddress(), server.port()));
             connections.add(connection.setOption(StandardSocketOptions.TCP_NODELAY, true));
             connection.write(message.clear());
         }

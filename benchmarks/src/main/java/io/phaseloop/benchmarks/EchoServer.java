@@ -14,7 +14,7 @@ import java.net.InetSocketAddress;
 
 /** An echo server on one thread and a loopback port. */
 record EchoServer(int port, Runnable stop) {
-    static final String HOST = "127.0.0.1";
+    private static final String HOST = "127.0.0.1";
 
     static EchoServer start(String name) throws IOException {
         return switch (name) {

@@ -53,7 +53,9 @@ public class Tasks extends OnContender {
         Contender.runOn(
                 loop,
                 done -> new Runnable() {
+                    @SuppressWarnings("UnnecessaryLambda") // One object for every trip.
                     private final Runnable pong = () -> loop.execute(this);
+
                     private int left = ROUND_TRIPS;
 
                     @Override
