@@ -21,27 +21,52 @@ import org.jspecify.annotations.Nullable;
  * are passed on from the loop's thread too. {@link Event#ERROR} is a failure behind the waiting events, and so is the
  * closing of the loop. A loop that runs dry completes the stream.
  *
- * @param <T> the event's value
+ * @param <T> the elements
  */
 public final class EventPublisher<T> implements Flow.Publisher<T> {
     private final EventEmitter emitter;
-    private final Event<T> event;
+    private final Event<?> event;
     private final int capacity;
     private final Overflow overflow;
     private final Function<String, Throwable> overflowError;
+    private final Elements<T> elements;
 
-    /** A publisher that makes its {@link Overflow#ERROR} from a message with {@code overflowError}. */
+    /** A publisher of the event's values, which makes its {@link Overflow#ERROR} from a message with {@code overflowError}. */
+    @SuppressWarnings("unchecked") // The event's values are of its type.
     public EventPublisher(
             EventEmitter emitter,
             Event<T> event,
             int capacity,
             Overflow overflow,
             Function<String, Throwable> overflowError) {
-        this.emitter = required(emitter, "events", "emitter");
-        this.event = required(event, "events", "event");
-        this.capacity = Arguments.positive(capacity, "events", "capacity");
+        this("events", emitter, event, capacity, overflow, overflowError, (value, serial) -> (T) value);
+    }
+
+    private EventPublisher(
+            String method,
+            EventEmitter emitter,
+            Event<?> event,
+            int capacity,
+            Overflow overflow,
+            Function<String, Throwable> overflowError,
+            Elements<T> elements) {
+        this.emitter = required(emitter, method, "emitter");
+        this.event = required(event, method, "event");
+        this.capacity = Arguments.positive(capacity, method, "capacity");
         this.overflow = overflow;
         this.overflowError = overflowError;
+        this.elements = elements;
+    }
+
+    /** A publisher that counts the event from 0 for each subscriber, so that the event needs no value. */
+    public static EventPublisher<Long> occurrences(
+            EventEmitter emitter,
+            Event<?> event,
+            int capacity,
+            Overflow overflow,
+            Function<String, Throwable> overflowError) {
+        return new EventPublisher<>(
+                "occurrences", emitter, event, capacity, overflow, overflowError, (value, serial) -> serial);
     }
 
     @Override
@@ -63,12 +88,18 @@ public final class EventPublisher<T> implements Flow.Publisher<T> {
         DROP_LATEST
     }
 
+    private interface Elements<T> {
+        @Nullable
+        T of(@Nullable Object value, long serial);
+    }
+
     /** Loop thread only, but for the volatile fields: a loop that is ended by force says so from another thread. */
     private final class Listening extends Waiter implements Flow.Subscription {
         private final Flow.Subscriber<? super T> subscriber;
         private final Queue<T> waiting = new ArrayDeque<>();
         private final List<Registration> listeners = new ArrayList<>();
         private long demand;
+        private long heard;
         private @Nullable Throwable failure;
         private volatile boolean flushing;
         private volatile @Nullable LoopClosedException loopEnd;
@@ -80,7 +111,7 @@ public final class EventPublisher<T> implements Flow.Publisher<T> {
 
         void listen() {
             if (!isOver()) {
-                listeners.add(emitter.on(event, this::accept));
+                listeners.add(emitter.on(event, value -> accept(elements.of(value, heard++))));
                 if (!Event.ERROR.equals(event)) {
                     listeners.add(emitter.on(Event.ERROR, this::fail));
                 }
@@ -132,7 +163,7 @@ public final class EventPublisher<T> implements Flow.Publisher<T> {
             }
             if (value == null) {
                 fail(new NullPointerException("The \"" + event + "\" event was emitted with no value, which a stream"
-                        + " cannot carry. Listen to it with on()."));
+                        + " cannot carry. Use occurrences()."));
             } else if (waiting.size() - demand < capacity) {
                 waiting.add(value);
                 flush();

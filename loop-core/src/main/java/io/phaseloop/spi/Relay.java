@@ -262,13 +262,20 @@ public abstract class Relay<T> {
 
         @Override
         public void ended(LoopClosedException why) {
-            Throwable overtaken = sourceFailure();
-            if (overtaken != null) {
-                why.addSuppressed(overtaken);
-            }
-            loopEnd = why;
+            loopEnd = withSourceFailure(why);
             cancelSource();
             stop();
+        }
+
+        /** All the loop's waiters share {@code why}, so it must not carry this source's failure, and may itself be that. */
+        private LoopClosedException withSourceFailure(LoopClosedException why) {
+            Throwable overtaken = sourceFailure();
+            if (overtaken == null || why.equals(overtaken)) {
+                return why;
+            }
+            LoopClosedException own = port.closedException();
+            own.addSuppressed(overtaken);
+            return own;
         }
     }
 }

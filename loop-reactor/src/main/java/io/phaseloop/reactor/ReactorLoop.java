@@ -135,10 +135,20 @@ public final class ReactorLoop {
      */
     public static <T> Flux<T> events(
             EventEmitter emitter, Event<T> event, int capacity, BufferOverflowStrategy overflow) {
-        EventPublisher.Overflow policy = EventPublisher.Overflow.valueOf(
-                required(overflow, "events", "overflow").name());
-        return Flux.from(FlowAdapters.toPublisher(
-                new EventPublisher<>(emitter, event, capacity, policy, Exceptions::failWithOverflow)));
+        return Flux.from(FlowAdapters.toPublisher(new EventPublisher<>(
+                emitter, event, capacity, policy("events", overflow), Exceptions::failWithOverflow)));
+    }
+
+    /** Like {@link #events}, but counts the event from 0, so it also serves one that has no value. */
+    public static Flux<Long> occurrences(
+            EventEmitter emitter, Event<?> event, int capacity, BufferOverflowStrategy overflow) {
+        return Flux.from(FlowAdapters.toPublisher(EventPublisher.occurrences(
+                emitter, event, capacity, policy("occurrences", overflow), Exceptions::failWithOverflow)));
+    }
+
+    private static EventPublisher.Overflow policy(String method, BufferOverflowStrategy overflow) {
+        return EventPublisher.Overflow.valueOf(
+                required(overflow, method, "overflow").name());
     }
 
     /**

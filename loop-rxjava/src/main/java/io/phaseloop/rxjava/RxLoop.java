@@ -194,10 +194,20 @@ public final class RxLoop {
      */
     public static <T> Flowable<T> events(
             EventEmitter emitter, Event<T> event, int capacity, BackpressureOverflowStrategy overflow) {
-        EventPublisher.Overflow policy = EventPublisher.Overflow.valueOf(
-                required(overflow, "events", "overflow").name());
-        return Flowable.fromPublisher(FlowAdapters.toPublisher(
-                new EventPublisher<>(emitter, event, capacity, policy, MissingBackpressureException::new)));
+        return Flowable.fromPublisher(FlowAdapters.toPublisher(new EventPublisher<>(
+                emitter, event, capacity, policy("events", overflow), MissingBackpressureException::new)));
+    }
+
+    /** Like {@link #events}, but counts the event from 0, so it also serves one that has no value. */
+    public static Flowable<Long> occurrences(
+            EventEmitter emitter, Event<?> event, int capacity, BackpressureOverflowStrategy overflow) {
+        return Flowable.fromPublisher(FlowAdapters.toPublisher(EventPublisher.occurrences(
+                emitter, event, capacity, policy("occurrences", overflow), MissingBackpressureException::new)));
+    }
+
+    private static EventPublisher.Overflow policy(String method, BackpressureOverflowStrategy overflow) {
+        return EventPublisher.Overflow.valueOf(
+                required(overflow, method, "overflow").name());
     }
 
     /**

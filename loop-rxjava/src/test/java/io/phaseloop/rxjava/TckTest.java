@@ -67,6 +67,13 @@ public class TckTest extends PublisherVerification<Long> {
         return subject.mostElements;
     }
 
+    /** The TCK would report the failure of an optional rule as a skip. */
+    @Override
+    public void optionalActivePublisherTest(long elements, boolean mustComplete, PublisherTestRun<Long> body)
+            throws Throwable {
+        activePublisherTest(elements, mustComplete, body);
+    }
+
     @Override
     public String toString() {
         return subject.name();

@@ -7,12 +7,14 @@ import io.phaseloop.LoopClosedException;
 import io.phaseloop.LoopPort;
 import io.phaseloop.Phase;
 import io.phaseloop.PhaseLoop;
+import io.phaseloop.Promise;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.processors.PublishProcessor;
 import io.reactivex.rxjava3.schedulers.Schedulers;
 import io.reactivex.rxjava3.subscribers.TestSubscriber;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,6 +73,36 @@ class EmitOnClosingTest extends OnDrivenLoop {
         LoopPort.of(loop).abort(cause);
         assertThatThrownBy(driver::runUntilIdle).isSameAs(cause);
         seen.assertFailure(LoopClosedException.class).assertError(failure -> cause.equals(failure.getCause()));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void abortReachesASubscriberWhoseSourceHeardOfItFirst(Library library) {
+        CompletableFuture<String> older =
+                Promise.<String>withResolvers().promise().toFuture();
+        TestSubscriber<String> seen = library.view(loop, Phase.CHECK)
+                .emitOn(Flowable.fromCompletionStage(older))
+                .test();
+        abortLoop();
+        seen.assertFailure(LoopClosedException.class);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void failureThatAnAbortOvertakesGoesOnlyToItsOwnSubscriber(Library library) {
+        IOException overtaken = new IOException();
+        View check = library.view(loop, Phase.CHECK);
+        TestSubscriber<Object> failed = check.emitOn(Flowable.error(overtaken)).test();
+        TestSubscriber<String> other = check.emitOn(source).test();
+        abortLoop();
+        failed.assertError(failure -> List.of(failure.getSuppressed()).equals(List.of(overtaken)));
+        other.assertError(failure -> failure.getSuppressed().length == 0);
+    }
+
+    private void abortLoop() {
+        IOException cause = new IOException();
+        LoopPort.of(loop).abort(cause);
+        assertThatThrownBy(driver::runUntilIdle).isSameAs(cause);
     }
 
     @ParameterizedTest

@@ -100,6 +100,12 @@ enum Library {
         }
 
         @Override
+        Flowable<Long> occurrences(EventEmitter emitter, Event<?> event, int capacity, String overflow) {
+            return Flowable.fromPublisher(
+                    ReactorLoop.occurrences(emitter, event, capacity, BufferOverflowStrategy.valueOf(overflow)));
+        }
+
+        @Override
         Flowable<byte[]> data(ByteStream stream) {
             return Flowable.fromPublisher(ReactorLoop.flux(stream));
         }
@@ -192,6 +198,11 @@ enum Library {
         }
 
         @Override
+        Flowable<Long> occurrences(EventEmitter emitter, Event<?> event, int capacity, String overflow) {
+            return RxLoop.occurrences(emitter, event, capacity, BackpressureOverflowStrategy.valueOf(overflow));
+        }
+
+        @Override
         Flowable<byte[]> data(ByteStream stream) {
             return RxLoop.flowable(stream);
         }
@@ -228,6 +239,8 @@ enum Library {
     abstract <T> Flowable<T> abortOn(Flowable<T> source, AbortSignal signal);
 
     abstract <T> Flowable<T> events(EventEmitter emitter, Event<T> event, int capacity, String overflow);
+
+    abstract Flowable<Long> occurrences(EventEmitter emitter, Event<?> event, int capacity, String overflow);
 
     abstract Flowable<byte[]> data(ByteStream stream);
 

@@ -97,6 +97,20 @@ class SourcesTest extends OnDrivenLoop {
 
     @ParameterizedTest
     @EnumSource
+    void occurrencesCountAnEventWithNoValueForEachSubscriber(Library library) {
+        Event<Void> ping = Event.named("ping");
+        Flowable<Long> pings = library.occurrences(emitter, ping, 1, "DROP_OLDEST");
+        TestSubscriber<Long> early = pings.test();
+        emitter.emit(ping);
+        TestSubscriber<Long> lateAndSlow = pings.test(0);
+        emitter.emit(ping);
+        emitter.emit(ping);
+        early.assertValuesOnly(0L, 1L, 2L);
+        lateAndSlow.requestMore(9).assertValuesOnly(1L);
+    }
+
+    @ParameterizedTest
+    @EnumSource
     void eventsFailWhenTheLoopClosesAndCompleteWhenItRunsDry(Library library) {
         TestSubscriber<Integer> closed =
                 library.events(emitter, NUMBER, 1, "ERROR").test();
