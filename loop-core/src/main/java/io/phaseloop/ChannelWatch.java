@@ -1,37 +1,44 @@
 package io.phaseloop;
 
+import io.phaseloop.internal.ChannelOwner;
 import io.phaseloop.internal.TaskRing;
 import java.io.IOException;
+import java.nio.channels.CancelledKeyException;
 import java.nio.channels.SelectionKey;
 import java.util.function.IntConsumer;
 
 /**
  * A channel that the poll phase watches, from {@link PhaseLoop#watch}. It keeps the loop alive until it is cancelled or
- * unref'd, or its own callback closes the channel. Anywhere else, close the channel with {@link #closeChannel()}. Only {@link #cancel()} may be called off the loop's thread.
+ * unref'd, or the channel is closed. The loop sees a close on its own thread by the next poll phase, and one on another
+ * thread within a second. Only {@link #cancel()} may be called off the loop's thread.
  */
 public final class ChannelWatch {
     private final Engine engine;
     private final SelectionKey key;
     private final KeepAlive hold;
-    private final IntConsumer onReady;
     private final Runnable callback;
     private final Runnable dispatch = this::dispatch;
     private boolean queued;
+    private int readyOps;
 
     ChannelWatch(Engine engine, SelectionKey key, String description, IntConsumer onReady) {
         this.engine = engine;
         this.key = key;
         this.hold = engine.holds.acquire(description, Holds.Kind.KEEP_ALIVE);
-        this.onReady = onReady;
-        this.callback = engine.binder.bind(description, this::tellReadyOps);
+        this.callback = engine.binder.bind(description, () -> onReady.accept(readyOps));
         key.attach(this);
+        if (!(onReady instanceof ChannelOwner)) {
+            engine.channels.exposed.add(this);
+        }
     }
 
     /** Sets the {@link SelectionKey} operations to wait for. Does nothing once the watch is cancelled. */
     public void interestOps(int ops) {
         engine.checkThread("interestOps");
-        if (key.isValid()) {
+        try {
             key.interestOps(ops);
+        } catch (CancelledKeyException over) {
+            // Asking first would race with a close on another thread.
         }
     }
 
@@ -57,6 +64,7 @@ public final class ChannelWatch {
         engine.runOrDeliver(() -> {
             key.cancel();
             hold.close();
+            engine.channels.exposed.remove(this);
         });
     }
 
@@ -73,6 +81,10 @@ public final class ChannelWatch {
         key.channel().close();
     }
 
+    boolean isOver() {
+        return !key.isValid();
+    }
+
     void selected(TaskRing ready) {
         if (!queued) {
             queued = true;
@@ -83,22 +95,20 @@ public final class ChannelWatch {
     private void dispatch() {
         queued = false;
         // An earlier callback of this phase may have cancelled the watch, or withdrawn its interest.
-        if (key.isValid() && wantedOps() != 0) {
+        readyOps = isOver() ? 0 : wantedOps();
+        if (readyOps != 0) {
             callback.run();
         }
-    }
-
-    private void tellReadyOps() {
-        try {
-            onReady.accept(wantedOps());
-        } finally {
-            if (!key.isValid()) {
-                hold.close();
-            }
+        if (isOver()) {
+            cancel();
         }
     }
 
     private int wantedOps() {
-        return key.readyOps() & key.interestOps();
+        try {
+            return key.readyOps() & key.interestOps();
+        } catch (CancelledKeyException closedByAnotherThread) {
+            return 0;
+        }
     }
 }

@@ -8,12 +8,20 @@ import java.io.UncheckedIOException;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The poll phase's selector, opened for the first channel. Loop thread only, except {@link #unpark()}. */
 final class Channels implements Parker {
+    /** How soon a sleeping loop finds that another thread has closed a watched channel. */
+    private static final long LOOKOUT_NANOS = 1_000_000_000;
+
+    /** The watches whose channels a user may close directly, of which the selector says nothing. */
+    final Set<ChannelWatch> exposed = new LinkedHashSet<>();
+
     private final Engine engine;
     private final TaskRing ready = new TaskRing();
     private final Consumer<SelectionKey> collector = this::collect;
@@ -42,7 +50,7 @@ final class Channels implements Parker {
 
     /** A cancelled key counts until the next select, which is also when its closed channel gives up its descriptor. */
     boolean isEmpty() {
-        return selector == null || selector.keys().isEmpty();
+        return selector == null || (selector.keys().isEmpty() && exposed.isEmpty());
     }
 
     boolean hasReady() {
@@ -51,7 +59,7 @@ final class Channels implements Parker {
 
     void selectNow() {
         if (!isEmpty()) {
-            select(collector, 0);
+            park(0);
         }
     }
 
@@ -62,7 +70,16 @@ final class Channels implements Parker {
 
     @Override
     public void park(long nanos) {
-        select(collector, nanos);
+        long longest = nanos;
+        if (!exposed.isEmpty()) {
+            for (ChannelWatch watch : exposed) {
+                if (watch.isOver()) {
+                    watch.selected(ready);
+                }
+            }
+            longest = hasReady() ? 0 : Math.min(nanos, LOOKOUT_NANOS);
+        }
+        select(collector, longest);
     }
 
     @Override

@@ -12,6 +12,7 @@ import java.nio.channels.Pipe;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -76,6 +77,37 @@ class ChannelWatchTest {
         PhaseLoop.run(loop -> loop.watch(
                 pipe.sink(), OP_WRITE, ready -> assertThatNoException().isThrownBy(pipe.sink()::close)));
         assertThat(pipe.sink().isOpen()).isFalse();
+    }
+
+    @Test
+    void aChannelClosedByAnotherCallbackLetsTheLoopEnd() {
+        PhaseLoop.run(loop -> {
+            loop.watch(pipe.source(), OP_READ, ready -> log.add("ready"));
+            loop.setTimeout(() -> assertThatNoException().isThrownBy(pipe.source()::close), 1);
+            loop.onBeforeExit(() -> log.add("registered " + pipe.source().isRegistered()));
+        });
+        assertThat(log).containsExactly("registered false");
+    }
+
+    @Test
+    void aLoopThatNeverSleepsForgetsAClosedChannel() {
+        PhaseLoop.builder().clock(new VirtualClock()).run(loop -> {
+            loop.watch(pipe.source(), OP_READ, ready -> log.add("ready"));
+            pipe.source().close();
+            loop.setImmediate(() -> log.add("active " + loop.activeResources()));
+        });
+        assertThat(log).containsExactly("active []");
+    }
+
+    @Test
+    void aChannelClosedByAnotherThreadLetsASleepingLoopEnd() {
+        PhaseLoop.run(loop -> {
+            loop.watch(pipe.source(), OP_READ, ready -> log.add("ready"));
+            loop.onBeforeExit(() -> log.add("open " + pipe.source().isOpen()));
+            CompletableFuture.delayedExecutor(50, TimeUnit.MILLISECONDS)
+                    .execute(() -> assertThatNoException().isThrownBy(pipe.source()::close));
+        });
+        assertThat(log).containsExactly("open false");
     }
 
     private void watchBothEnds(PhaseLoop loop, Runnable onReady) throws IOException {

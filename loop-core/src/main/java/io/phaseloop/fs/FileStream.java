@@ -31,7 +31,7 @@ public final class FileStream extends ByteStream {
     private boolean away;
 
     FileStream(PhaseLoop loop, Path path, OffloadedFile file, int chunkBytes) {
-        super(loop);
+        super(loop, chunkBytes);
         this.path = path;
         this.file = file;
         this.chunkBytes = chunkBytes;

@@ -62,6 +62,9 @@ public final class TcpSocket extends ByteStream {
     private boolean peerEnded;
     private boolean endEmitted;
 
+    /** As in Node, a client that is paused when it connects reads nothing before it is first resumed. */
+    private boolean readingBegun;
+
     /** Only sending what it had accepted, and closing after that. Input is read and dropped, lest both sides wait. */
     private boolean windingDown;
 
@@ -243,6 +246,7 @@ public final class TcpSocket extends ByteStream {
 
     @Override
     protected void pull() {
+        readingBegun = true;
         updateInterest();
     }
 
@@ -355,7 +359,7 @@ public final class TcpSocket extends ByteStream {
 
     void updateInterest() {
         if (wire != null) {
-            boolean reads = !peerEnded && (windingDown || hasRoom());
+            boolean reads = !peerEnded && (windingDown || (readingBegun && hasRoom()));
             wire.watch.interestOps(
                     (reads ? SelectionKey.OP_READ : 0) | (sender.hasWaitingWrites() ? SelectionKey.OP_WRITE : 0));
         }
@@ -371,6 +375,7 @@ public final class TcpSocket extends ByteStream {
 
     private void attach(Wire made) {
         wire = made;
+        readingBegun |= !isPaused();
         localAddress = (InetSocketAddress) made.channel.socket().getLocalSocketAddress();
         remoteAddress = (InetSocketAddress) made.channel.socket().getRemoteSocketAddress();
         setReferenced("connect", referenced);
@@ -411,6 +416,7 @@ public final class TcpSocket extends ByteStream {
             updateInterest();
             if (!windingDown) {
                 pushEnd();
+                endIfEmpty();
             }
         } else if (chunk.length > 0 && !windingDown) {
             push(chunk);

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Bytes that arrive in chunks, from a socket or a file, with the events of Node's {@code Readable}.
  *
  * <p>Nothing is emitted until a {@link #DATA} listener, {@link #resume()} or a subscriber of {@link #publisher()} asks.
- * Meanwhile the stream holds about 64 KiB and then stops reading. Events see the {@link AsyncLocal} values from the
+ * Meanwhile the stream holds about 64 KiB, or one chunk of a file, and then stops reading. Events see the {@link AsyncLocal} values from the
  * stream's creation.
  *
  * <p>It belongs to its loop's thread, unless a method says "any thread".
@@ -37,6 +37,9 @@ public abstract class ByteStream extends EventEmitter {
 
     private static final Settled<Boolean> ENDED = new Settled.Fulfilled<>(true);
 
+    /** Node's default high-water mark. */
+    private static final int HOLD_BYTES = 64 * 1024;
+
     private enum Mode {
         UNREAD,
         FLOWING,
@@ -46,7 +49,7 @@ public abstract class ByteStream extends EventEmitter {
     private final LoopPort port;
     private final AsyncLocal.Snapshot values = AsyncLocal.snapshot();
     private final Notice notice = new Notice();
-    private final HeldChunks held = new HeldChunks();
+    private final HeldChunks held;
 
     private Mode mode = Mode.UNREAD;
     private boolean flowQueued;
@@ -61,9 +64,15 @@ public abstract class ByteStream extends EventEmitter {
     private volatile @Nullable Settled<?> outcome;
 
     /** A stream of the given loop, which retains it until it is destroyed. */
-    @SuppressWarnings("this-escape") // The loop tells a notice nothing before the current callback returns.
     protected ByteStream(PhaseLoop loop) {
+        this(loop, HOLD_BYTES);
+    }
+
+    /** A stream that stops reading once it holds {@code holdBytes}: Node's {@code highWaterMark}. */
+    @SuppressWarnings("this-escape") // The loop tells a notice nothing before the current callback returns.
+    protected ByteStream(PhaseLoop loop, int holdBytes) {
         super(loop);
+        this.held = new HeldChunks(Math.max(holdBytes, 1));
         this.port = LoopPort.of(loop);
         port.checkThread("new ByteStream");
         port.addCloseNotice(notice);
@@ -171,10 +180,20 @@ public abstract class ByteStream extends EventEmitter {
         }
     }
 
-    /** The source has no more data. {@link #END} follows the last chunk. */
+    /** The source has no more data. {@link #END} follows the last chunk, and a paused stream waits for {@link #resume()}. */
     protected final void pushEnd() {
         exhausted = true;
-        endIfEmpty();
+        if (mode != Mode.PAUSED || publisher != null) {
+            endIfEmpty();
+        }
+    }
+
+    /** After {@link #pushEnd()}, lets {@link #END} come even during a pause, unless data is held. */
+    protected final void endIfEmpty() {
+        if (exhausted && held.isEmpty() && !endQueued) {
+            endQueued = true;
+            queueTick(this::emitEnd);
+        }
     }
 
     /** Emits {@link #ERROR} now, unless the stream has already done so. It does not destroy the stream. */
@@ -248,13 +267,6 @@ public abstract class ByteStream extends EventEmitter {
             claimant.next(chunk);
         }
         emit(DATA, chunk);
-    }
-
-    private void endIfEmpty() {
-        if (exhausted && held.isEmpty() && !endQueued) {
-            endQueued = true;
-            queueTick(this::emitEnd);
-        }
     }
 
     private void emitEnd() {

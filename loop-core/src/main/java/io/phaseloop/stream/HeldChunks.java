@@ -6,23 +6,26 @@ import org.jspecify.annotations.Nullable;
 
 /** The chunks that a stream has read but may not emit yet. Loop thread only. */
 final class HeldChunks {
-    /** Node's high-water mark. */
-    private static final int LIMIT_BYTES = 64 * 1024;
-
     /** What a chunk costs beyond its bytes, counted so that a trickle of tiny ones is bounded too. */
     private static final int CHUNK_OVERHEAD_BYTES = 32;
+
+    private final int limitBytes;
 
     /** Null while empty, which an idle connection is. */
     private @Nullable ArrayDeque<byte[]> chunks;
 
     private long bytes;
 
+    HeldChunks(int limitBytes) {
+        this.limitBytes = limitBytes;
+    }
+
     boolean isEmpty() {
         return chunks == null;
     }
 
     boolean isFull() {
-        return bytes >= LIMIT_BYTES;
+        return bytes >= limitBytes;
     }
 
     void add(byte[] chunk) {

@@ -68,6 +68,18 @@ class FileStreamTest {
     }
 
     @Test
+    void aPauseOnTheLastChunkHoldsBackTheEnd() throws Exception {
+        assertThat(eventsWithAPauseOnTheFirstChunk(file(2), 2))
+                .containsExactly("data POLL", "resume", "end NEXT_TICK", "close CLOSE");
+    }
+
+    @Test
+    void aPausedStreamHoldsOneChunkOfAnySize() throws Exception {
+        assertThat(eventsWithAPauseOnTheFirstChunk(file(6), 2))
+                .containsExactly("data POLL", "resume", "data NEXT_TICK", "data POLL", "end NEXT_TICK", "close CLOSE");
+    }
+
+    @Test
     void closingFromAListenerEndsTheEventsInThatIteration() throws Exception {
         Path file = file(100);
         PhaseLoop.run(loop -> {
@@ -94,6 +106,20 @@ class FileStreamTest {
     void aChunkSizeMustBePositive() {
         assertThatThrownBy(() -> PhaseLoop.run(loop -> LoopFiles.createReadStream(loop, folder, 0)))
                 .hasMessageContaining("chunk size of 0");
+    }
+
+    private List<String> eventsWithAPauseOnTheFirstChunk(Path file, int chunkBytes) {
+        PhaseLoop.builder().clock(new VirtualClock()).run(loop -> {
+            FileStream stream = watch(LoopFiles.createReadStream(loop, file, chunkBytes));
+            stream.once(DATA, chunk -> stream.pause());
+            loop.setTimeout(
+                    () -> {
+                        log.add("resume");
+                        stream.resume();
+                    },
+                    1000);
+        });
+        return log;
     }
 
     private Path file(int size) throws IOException {

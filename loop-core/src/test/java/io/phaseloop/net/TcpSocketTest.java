@@ -107,6 +107,32 @@ class TcpSocketTest {
     }
 
     @Test
+    void aClientPausedBeforeItConnectsReadsNothingUntilResumed() {
+        PhaseLoop.run(loop -> {
+            TcpSocket socket = pair(loop, TcpSocket::end);
+            socket.pause();
+            socket.on(END, none -> log.add("end"));
+            socket.on(
+                    CONNECT,
+                    none -> afterIterations(loop, 100, () -> {
+                        log.add("resume");
+                        socket.resume();
+                    }));
+        });
+        assertThat(log).containsExactly("resume", "end");
+    }
+
+    @Test
+    void aPauseOnTheLastChunkDoesNotHoldBackTheEnd() {
+        PhaseLoop.run(loop -> {
+            TcpSocket socket = pair(loop, peer -> peer.end("x"));
+            socket.on(DATA, chunk -> socket.pause());
+            socket.on(END, none -> log.add("end, paused " + socket.isPaused()));
+        });
+        assertThat(log).containsExactly("end, paused true");
+    }
+
+    @Test
     void aPeerThatSendsWithoutEndDoesNotStarveTimers() {
         PhaseLoop.run(loop -> {
             TcpSocket socket = pair(loop, peer -> {
