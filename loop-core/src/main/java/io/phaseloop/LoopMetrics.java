@@ -56,7 +56,10 @@ public final class LoopMetrics {
         return times().active;
     }
 
-    /** How long after the deadline of the most recent timer the timers phase that ran it began. */
+    /**
+     * How long after the deadline of the most recent timer the timers phase that ran it began. Of timers of one delay
+     * that fire together, the oldest counts.
+     */
     public long timerLatenessNanos() {
         return timerLateness.getOpaque();
     }

@@ -24,7 +24,7 @@ public val PhaseLoop.dispatchers: PerPhase<CoroutineDispatcher>
  * A supervisor scope on the microtask dispatcher, which keeps the loop alive while it has children. Any thread.
  *
  * The failure of a `launch` is an uncaught exception of the loop. Closing the loop cancels the children and waits for
- * them, so their `finally` blocks run on the loop.
+ * them, so their `finally` blocks run on the loop. Cancelling the scope is final, and affects only its children.
  */
 public val PhaseLoop.scope: CoroutineScope
     get() = coroutines.scope
@@ -41,14 +41,14 @@ internal class LoopCoroutines(val loop: PhaseLoop) : LoopPort.CloseNotice {
 
     private val supervisor = SupervisorJob()
 
-    /** Like [scope], except that its children do not keep the loop alive. */
+    /** For mains and async functions, which hold the loop themselves and do not end with a cancelled [scope]. */
     val unheldScope =
         CoroutineScope(
             supervisor +
                 dispatchers.microtask +
                 CoroutineExceptionHandler { _, failure -> port.reportUncaught(failure) }
         )
-    val scope = CoroutineScope(unheldScope.coroutineContext + HoldingJob(supervisor, port))
+    val scope = CoroutineScope(unheldScope.coroutineContext + HoldingJob(SupervisorJob(supervisor), port))
 
     init {
         if (!port.addCloseNotice(this)) ended(port.closedException())

@@ -55,9 +55,11 @@ public fun LoopDriver.runTest(body: suspend CoroutineScope.(loop: PhaseLoop) -> 
 
 /** [accept] answers false if it is too late to hear the outcome, as after an abort. A failure is then reported. */
 private fun <T> PhaseLoop.startMain(block: suspend CoroutineScope.(PhaseLoop) -> T, accept: (Result<T>) -> Boolean) {
-    scope
+    val port = LoopPort.of(this)
+    val hold = port.beginWork("main coroutine")
+    coroutines.unheldScope
         .async(start = CoroutineStart.UNDISPATCHED) { block(this@startMain) }
         .onOutcome { result ->
-            if (!accept(result)) result.ownFailure()?.let(LoopPort.of(this)::reportUncaught)
+            hold.use { if (!accept(result)) result.ownFailure()?.let(port::reportUncaught) }
         }
 }

@@ -8,10 +8,13 @@ import io.phaseloop.PhaseLoop
 import io.phaseloop.Promise
 import java.util.concurrent.CountDownLatch
 import kotlinx.coroutines.CancellationException
+import kotlinx.coroutines.CompletableDeferred
+import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.CoroutineStart
 import kotlinx.coroutines.Dispatchers
 import kotlinx.coroutines.TimeoutCancellationException
 import kotlinx.coroutines.awaitCancellation
+import kotlinx.coroutines.coroutineScope
 import kotlinx.coroutines.delay
 import kotlinx.coroutines.launch
 import kotlinx.coroutines.withContext
@@ -131,5 +134,63 @@ class AsyncFunctionTest {
                 .hasMessageContaining("needs a loop")
         }
         assertThat(log).isEmpty()
+    }
+
+    private suspend fun awaitForEver() = Promise.withResolvers<Unit>().promise().await()
+
+    /** Whether the function keeps the loop alive once all timers have run, and again once the gate has opened. */
+    private fun holds(function: suspend CoroutineScope.(PhaseLoop, CompletableDeferred<Unit>) -> Unit): List<Boolean> =
+        virtual().driver().use { driver ->
+            val loop = driver.loop()
+            val gate = CompletableDeferred<Unit>()
+            loop.promise { function(loop, gate) }
+            List(2) {
+                driver.runUntilIdle()
+                loop.activeResources().isNotEmpty().also { onAnotherThread { gate.complete(Unit) } }
+            }
+        }
+
+    @Test
+    fun awaitingInsideAScopedBlockLetsTheLoopEnd() {
+        assertThat(holds { _, _ -> coroutineScope { awaitForEver() } }).containsOnly(false)
+        assertThat(holds { loop, _ -> withContext(loop.dispatchers.check) { awaitForEver() } }).containsOnly(false)
+        assertThat(holds { _, _ -> withAbortSignal(AbortController().signal()) { awaitForEver() } }).containsOnly(false)
+    }
+
+    @Test
+    fun awaitingLetsTheLoopEndOnceTheChildrenHaveEnded() {
+        val held = holds { _, gate ->
+            launch { delay(5) }
+            launch(Dispatchers.Unconfined) { gate.await() }
+            coroutineScope {
+                launch { delay(10) }
+                awaitForEver()
+            }
+        }
+        assertThat(held).containsExactly(true, false)
+    }
+
+    @Test
+    fun awaitOfAChildOrOneThatIsOverDoesNotLetTheLoopEnd() {
+        val byChild = holds { _, gate -> launch { awaitForEver() }.also { gate.await() }.cancel() }
+        val afterAwait = holds { loop, gate ->
+            launch { delay(10) }
+            loop.sleep(5).await()
+            gate.await()
+        }
+        assertThat(listOf(byChild, afterAwait)).containsOnly(listOf(true, false))
+    }
+
+    @Test
+    fun functionBelongsToItsOwnLoopWhereAThreadDrivesTwo() {
+        virtual().driver().use { first ->
+            virtual().driver().use {
+                val loop = first.loop()
+                val functions = listOf(loop.promise { delay(5) }, loop.scope.promise { delay(10) })
+                assertThat(functions.map { it.loop() }).containsOnly(loop)
+                functions.forEach { first.await(it) }
+                assertThat(loop.millis).isEqualTo(10)
+            }
+        }
     }
 }

@@ -79,7 +79,7 @@ class RunTestTest {
     fun bodyThatNeverEndsFailsAfterTheRealTimeLimit() {
         PhaseLoop.builder().realTimeLimit(Duration.ofMillis(20)).driver().use { hasty ->
             val thrown = assertThrows<IllegalStateException> { hasty.runTest { awaitCancellation() } }
-            assertThat(thrown).hasMessageContaining(": coroutine")
+            assertThat(thrown).hasMessageContaining(": main coroutine")
         }
     }
 

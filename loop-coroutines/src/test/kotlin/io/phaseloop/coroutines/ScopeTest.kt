@@ -9,7 +9,9 @@ import kotlinx.coroutines.Dispatchers
 import kotlinx.coroutines.TimeoutCancellationException
 import kotlinx.coroutines.async
 import kotlinx.coroutines.awaitCancellation
+import kotlinx.coroutines.cancel
 import kotlinx.coroutines.delay
+import kotlinx.coroutines.job
 import kotlinx.coroutines.launch
 import kotlinx.coroutines.plus
 import kotlinx.coroutines.withContext
@@ -146,5 +148,17 @@ class ScopeTest {
     fun failedLaunchOnAnotherThreadAbortsARunLoop() {
         val thrown = assertThrows<Boom> { virtual().run { loop -> loop.scope.launch(Dispatchers.IO) { throw boom } } }
         assertThat(thrown).isSameAs(boom)
+    }
+
+    @Test
+    fun cancellingTheScopeSparesMainAndAsyncFunctions() {
+        val value = runVirtual { loop ->
+            val child = loop.scope.launch { awaitCancellation() }
+            val earlier = loop.promise { 1.also { delay(5) } }
+            assertThat(loop.scope.coroutineContext.job.children.toList()).containsExactly(child)
+            loop.scope.cancel()
+            earlier.await() + loop.promise { 2 }.await()
+        }
+        assertThat(value).isEqualTo(3)
     }
 }
