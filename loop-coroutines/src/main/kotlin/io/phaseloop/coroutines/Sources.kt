@@ -25,6 +25,13 @@ public fun <T : Any> EventEmitter.events(
     overflow: EventOverflow,
 ): Flow<T> = EventPublisher(this, event, capacity, overflow.policy, ::IllegalStateException).pulled()
 
+/** Like [events], but counts the event from 0, so it also serves one that has no value. */
+public fun EventEmitter.occurrences(
+    event: Event<*>,
+    capacity: Int,
+    overflow: EventOverflow,
+): Flow<Long> = EventPublisher.occurrences(this, event, capacity, overflow.policy, ::IllegalStateException).pulled()
+
 /** What happens to an event that finds the buffer of [events] full. `BufferOverflow` has no way to fail. */
 public enum class EventOverflow(internal val policy: EventPublisher.Overflow) {
     /** The flow fails with an [IllegalStateException], behind the waiting events. */

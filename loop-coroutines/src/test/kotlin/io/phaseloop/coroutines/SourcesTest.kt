@@ -41,6 +41,16 @@ class SourcesTest {
     }
 
     @Test
+    fun occurrencesCountAnEventWithNoValue() {
+        runVirtual { loop ->
+            val emitter = EventEmitter()
+            val ping = Event.named<Void?>("ping")
+            loop.setImmediate { repeat(2) { emitter.emit(ping) } }
+            assertThat(emitter.occurrences(ping, 2, EventOverflow.ERROR).first { it > 0 }).isEqualTo(1L)
+        }
+    }
+
+    @Test
     fun collectionThatStopsRemovesItsListeners() {
         runVirtual { loop ->
             val emitter = EventEmitter()
