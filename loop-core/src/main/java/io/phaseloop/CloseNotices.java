@@ -2,8 +2,11 @@ package io.phaseloop;
 
 import io.phaseloop.LoopPort.CloseNotice;
 import io.phaseloop.internal.ShrinkingSet;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Those who must hear that the loop is closing, and that it has ended. Any thread may add and remove. */
 final class CloseNotices {
@@ -13,6 +16,9 @@ final class CloseNotices {
     private final ShrinkingSet<CloseNotice> notices = new ShrinkingSet<>();
     private boolean closing;
     private boolean ended;
+
+    /** Those yet to hear that nothing is left to run, newest last. Null until that first happens. */
+    private @Nullable Deque<CloseNotice> undrained;
 
     CloseNotices(Engine engine) {
         this.engine = engine;
@@ -25,7 +31,11 @@ final class CloseNotices {
             if (ended) {
                 return false;
             }
-            late = notices.add(notice) && closing;
+            boolean added = notices.add(notice);
+            if (added && undrained != null) {
+                undrained.add(notice);
+            }
+            late = added && closing;
         }
         if (late) {
             engine.deliver(() -> tell(notice, CloseNotice::closing));
@@ -35,6 +45,10 @@ final class CloseNotices {
 
     synchronized void remove(CloseNotice notice) {
         notices.remove(notice);
+        // A loop that has come back to life may go on for ever, and must not retain those that left.
+        if (undrained != null && undrained.size() > 2 * notices.size()) {
+            undrained.removeIf(waiting -> !notices.contains(waiting));
+        }
     }
 
     /** Loop thread only. */
@@ -47,19 +61,29 @@ final class CloseNotices {
         due.forEach(notice -> tell(notice, CloseNotice::closing));
     }
 
-    /** Loop thread only. */
-    void tellDrained() {
-        all().forEach(notice -> tell(notice, CloseNotice::drained));
+    /**
+     * Loop thread only. Tells the newest that has not heard, in a callback of its own, and returns false if there is none.
+     * A chain subscribes from its end, so that is its source, whose failure the rest may yet turn into a value.
+     */
+    boolean tellNextDrained() {
+        CloseNotice next = nextUndrained();
+        if (next != null) {
+            engine.runner.run(() -> tell(next, CloseNotice::drained));
+        }
+        return next != null;
+    }
+
+    private synchronized @Nullable CloseNotice nextUndrained() {
+        if (undrained == null) {
+            undrained = new ArrayDeque<>(notices.toList());
+        }
+        return undrained.pollLast();
     }
 
     private void tell(CloseNotice notice, Consumer<CloseNotice> news) {
         if (contains(notice)) {
             engine.errors.guard(() -> news.accept(notice));
         }
-    }
-
-    private synchronized List<CloseNotice> all() {
-        return notices.toList();
     }
 
     private synchronized boolean contains(CloseNotice notice) {

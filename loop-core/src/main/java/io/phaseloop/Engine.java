@@ -126,12 +126,22 @@ final class Engine {
 
     private boolean revive() {
         runner.enter(Phase.MAIN);
-        if (lifecycle.isClosing()) {
-            runner.run(lifecycle.notices::tellDrained);
-        } else {
+        if (!lifecycle.isClosing()) {
             beforeExit.run();
         }
+        if (lifecycle.isClosing() || mode == Mode.RUN) {
+            releaseWaiters();
+        }
         return enter();
+    }
+
+    /** One at a time, because the work that follows from one may end the wait of the next. */
+    private void releaseWaiters() {
+        boolean more = !isAlive();
+        while (more) {
+            runner.enter(Phase.MAIN);
+            more = lifecycle.notices.tellNextDrained() && (!isAlive() || lifecycle.isShortOfTime());
+        }
     }
 
     private boolean isAlive() {

@@ -94,6 +94,12 @@ final class Lifecycle {
         }
     }
 
+    /** Whether closing has used half of its grace period. */
+    boolean isShortOfTime() {
+        return graceEndsNanos != Nanos.NEVER
+                && graceEndsNanos - LoopClock.system().nanoTime() < Nanos.of(gracePeriod) / 2;
+    }
+
     boolean isOverdue() {
         return LoopClock.system().nanoTime() >= graceEndsNanos && !forced.get() && over.getCount() > 0;
     }
@@ -188,6 +194,12 @@ final class Lifecycle {
 
     LoopClosedException closedException(String before) {
         Throwable cause = abortCause;
+        if (cause == null && graceEndsNanos == Nanos.NEVER) {
+            return new LoopClosedException(
+                    engine.loop + " ran dry before " + before
+                            + ". To wait for another thread, hold a keepAlive(), or use an adapter's run() or toPromise().",
+                    null);
+        }
         return new LoopClosedException(
                 engine.loop + (cause == null ? " was closed" : " was aborted") + " before " + before + ".", cause);
     }

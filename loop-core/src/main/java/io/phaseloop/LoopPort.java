@@ -182,8 +182,8 @@ public final class LoopPort {
         default void closing() {}
 
         /**
-         * A closing loop has nothing left to run: the last chance to fail a waiter in a phase, and to queue work for that.
-         * Called on the loop's thread, in {@link Phase#MAIN}, and again if that work runs out in turn.
+         * A closing loop, or one that is about to run dry, has nothing left to run: the last chance to end a wait in a
+         * phase. Called once, on the loop's thread, in {@link Phase#MAIN}: newest first, each after the work of the last.
          */
         default void drained() {}
 

@@ -136,12 +136,12 @@ class ClosingTest {
     }
 
     @Test
-    void noticeHearsThatTheLoopIsDrainedUntilItQueuesNoMore() {
+    void noticeHearsOnceThatTheLoopIsDrainedAndMayQueueWork() {
         port.addCloseNotice(lastWords(loop));
         loop.schedulers().timers().execute(() -> log.add("left"));
         loop.close();
 
-        assertThat(log).containsExactly("left", "drained in MAIN", "last words", "drained in MAIN");
+        assertThat(log).containsExactly("left", "drained in MAIN", "last words");
     }
 
     @Test
@@ -151,7 +151,7 @@ class ClosingTest {
             driver.runUntilIdle();
             assertThat(log).isEmpty();
         }
-        assertThat(log).containsExactly("drained in MAIN", "last words", "drained in MAIN");
+        assertThat(log).containsExactly("drained in MAIN", "last words");
     }
 
     private CloseNotice lastWords(PhaseLoop on) {
@@ -159,9 +159,7 @@ class ClosingTest {
             @Override
             public void drained() {
                 log.add("drained in " + on.phase());
-                if (!log.contains("last words")) {
-                    on.setImmediate(() -> log.add("last words"));
-                }
+                on.setImmediate(() -> log.add("last words"));
             }
         };
     }

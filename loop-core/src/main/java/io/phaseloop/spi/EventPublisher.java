@@ -140,8 +140,13 @@ public final class EventPublisher<T> implements Flow.Publisher<T> {
 
         @Override
         public void drained() {
-            waiting.clear();
-            fail(port.closedException());
+            if (port.isClosing() || !waiting.isEmpty()) {
+                waiting.clear();
+                fail(port.closedException());
+            } else if (stopWaiting()) {
+                stopListening();
+                subscriber.onComplete();
+            }
         }
 
         @Override

@@ -8,6 +8,8 @@ import io.phaseloop.LoopPort;
 import io.phaseloop.Phase;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.Promise;
+import io.phaseloop.events.Event;
+import io.phaseloop.events.EventEmitter;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.processors.PublishProcessor;
 import io.reactivex.rxjava3.schedulers.Schedulers;
@@ -48,6 +50,66 @@ class EmitOnClosingTest extends OnDrivenLoop {
         TestSubscriber<Integer> seen = library.view(loop, phase).emitOn(numbers).test();
         driver.close();
         seen.assertValueCount(1000).assertComplete();
+    }
+
+    @ParameterizedTest
+    @MethodSource(Library.IN_EACH_PHASE)
+    void fallbackForAStuckSourceIsDelivered(Library library, Phase phase) {
+        View view = library.view(loop, phase);
+        List<Flowable<String>> stuck = List.of(
+                view.emitOn(source),
+                library.fromPromise(
+                        loop, signal -> Promise.<String>withResolvers().promise()),
+                library.events(new EventEmitter(loop), Event.<String>named("never"), 1, "ERROR"),
+                view.emitOn(source).onErrorResumeWith(view.emitOn(source)));
+        List<TestSubscriber<String>> seen = stuck.stream()
+                .map(each -> view.emitOn(each.onErrorReturnItem("fallback")).test())
+                .toList();
+        driver.close();
+        seen.forEach(each -> each.assertResult("fallback"));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void manyStuckSubscribersOnTimersDoNotOutlastTheGracePeriod(Library library) {
+        PhaseLoop started =
+                PhaseLoop.builder().closeGracePeriod(Duration.ofSeconds(2)).start();
+        View timers = library.view(started, Phase.TIMERS);
+        List<TestSubscriber<Object>> seen = IntStream.range(0, 2500)
+                .mapToObj(each -> timers.emitOn(Flowable.never()).test())
+                .toList();
+        started.close();
+        assertThat(started.terminated()).isCompleted();
+        seen.forEach(each -> each.assertFailure(LoopClosedException.class));
+    }
+
+    @ParameterizedTest
+    @MethodSource(Library.IN_EACH_PHASE)
+    void loopThatRunsDryDeliversWhatFollowsFromTheEndOfItsEvents(Library library, Phase phase) {
+        Event<String> line = Event.named("line");
+        TestSubscriber<String> seen = new TestSubscriber<>();
+        PhaseLoop.run(own -> {
+            EventEmitter emitter = new EventEmitter(own);
+            library.view(own, phase)
+                    .emitOn(library.events(emitter, line, 1, "ERROR").count().toFlowable())
+                    .map(count -> count + " " + own.phase())
+                    .subscribe(seen);
+            own.setImmediate(() -> emitter.emit(line, "one"));
+        });
+        seen.assertResult("1 " + phase);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void loopThatRunsDrySaysSoAndHowToWait(Library library) {
+        TestSubscriber<String> seen = new TestSubscriber<>();
+        PhaseLoop.run(own -> library.view(own, Phase.CHECK)
+                .emitOn(source)
+                .doOnError(failure -> log.add(own.phase().name()))
+                .subscribe(seen));
+        seen.assertFailure(LoopClosedException.class)
+                .assertError(failure -> failure.getMessage().matches(".* ran dry .*keepAlive.*"));
+        assertThat(log).containsExactly("CHECK");
     }
 
     @ParameterizedTest
