@@ -285,7 +285,7 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
             @Nullable CheckedFunction<Throwable, ?> onRejected,
             boolean composes) {
         engine.checkThread(method);
-        Reaction<R> reaction = new Reaction<>(engine, engine.binder.capture(method), onFulfilled, onRejected, composes);
+        Reaction<R> reaction = Reaction.of(engine, engine.binder.capture(method), onFulfilled, onRejected, composes);
         subscribe(reaction);
         return reaction;
     }

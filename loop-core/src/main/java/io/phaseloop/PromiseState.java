@@ -12,7 +12,9 @@ abstract sealed class PromiseState<T extends @Nullable Object> permits Promise {
     static final byte FULFILLED = 1;
     static final byte REJECTED = 2;
 
-    final Engine engine;
+    /** Never changes. Not final, because on Arm a final field costs each new promise a fence: a quarter of a link. */
+    Engine engine;
+
     private byte state;
     private boolean handled;
     private boolean reportedUnhandled;

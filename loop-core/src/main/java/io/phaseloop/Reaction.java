@@ -4,47 +4,50 @@ import io.phaseloop.function.CheckedFunction;
 import io.phaseloop.internal.Failures;
 import org.jspecify.annotations.Nullable;
 
-/** One {@code then}. It is the list node, the microtask and the derived promise at once, so a link is one object. */
-final class Reaction<R extends @Nullable Object> extends Promise<R> implements Runnable {
-    private Binder.@Nullable Binding binding;
+/**
+ * One {@code then}. It is the list node, the microtask and the derived promise at once, so a link is one object. This
+ * class is the usual link, with one handler and 32 bytes; {@link General} is any other.
+ */
+sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements Runnable {
     private @Nullable CheckedFunction<?, ?> onFulfilled;
-    private @Nullable CheckedFunction<?, ?> onRejected;
-    private final boolean composes;
     private byte inputOutcome;
 
     /** While waiting, the neighbouring reaction. Once queued, the value or reason that it reacts to. */
     private @Nullable Object input;
 
-    /** The promise that adopts the outcome, where this reaction has no handlers and is never handed out. */
-    private @Nullable PromiseState<?> adopter;
+    private Reaction(Engine engine, @Nullable CheckedFunction<?, ?> onFulfilled) {
+        super(engine);
+        this.onFulfilled = onFulfilled;
+    }
 
-    Reaction(
+    static <R extends @Nullable Object> Reaction<R> of(
             Engine engine,
             Binder.@Nullable Binding binding,
             @Nullable CheckedFunction<?, ?> onFulfilled,
             @Nullable CheckedFunction<?, ?> onRejected,
             boolean composes) {
-        super(engine);
-        this.binding = binding;
-        this.onFulfilled = onFulfilled;
-        this.onRejected = onRejected;
-        this.composes = composes;
+        return binding == null && onRejected == null && !composes
+                ? new Reaction<>(engine, onFulfilled)
+                : new General<>(engine, binding, onFulfilled, onRejected, composes);
     }
 
+    /** A reaction that is never handed out, and gives the outcome to a promise that adopts it. */
     static Reaction<?> forwardingTo(PromiseState<?> adopter) {
-        Reaction<?> reaction =
-                new Reaction<>(adopter.engine, adopter.engine.binder.capture("adopt"), null, null, false);
-        reaction.adopter = adopter;
-        return reaction;
+        return new Forwarding(adopter);
     }
 
     void waitBehind(@Nullable Reaction<?> older) {
-        input = older;
+        if (older != null) {
+            input = older;
+        }
     }
 
     static void queueOldestFirst(Reaction<?> newest, byte outcome, @Nullable Object result) {
-        Reaction<?> reaction = newest.input == null ? newest : reverse(newest);
-        while (reaction != null) {
+        if (newest.input == null) {
+            newest.queue(outcome, result);
+            return;
+        }
+        for (Reaction<?> reaction = reverse(newest); reaction != null; ) {
             Reaction<?> next = (Reaction<?>) reaction.input;
             reaction.queue(outcome, result);
             reaction = next;
@@ -62,37 +65,102 @@ final class Reaction<R extends @Nullable Object> extends Promise<R> implements R
         return reversed;
     }
 
-    void queue(byte outcome, @Nullable Object result) {
+    final void queue(byte outcome, @Nullable Object result) {
         inputOutcome = outcome;
         input = result;
-        engine.runner.microtasks.add(binding == null ? this : engine.binder.bind(binding, this));
+        engine.runner.microtasks.add(asMicrotask());
     }
 
     @Override
     @SuppressWarnings({"unchecked", "NullAway"}) // Promise.react pairs each handler with its type of input.
-    public void run() {
-        var handler = (CheckedFunction<Object, Object>) (inputOutcome == FULFILLED ? onFulfilled : onRejected);
+    public final void run() {
+        var handler = (CheckedFunction<Object, Object>) takeHandler(inputOutcome);
         Object argument = input;
-        // Whoever keeps the derived promise must not keep all that its handlers captured.
-        onFulfilled = null;
-        onRejected = null;
         input = null;
-        binding = null;
         if (handler == null) {
-            (adopter == null ? this : adopter).settle(inputOutcome, argument);
+            passOn(inputOutcome, argument);
             return;
         }
-        Object result;
         try {
-            result = composes ? returned(handler.apply(argument)) : handler.apply(argument);
+            resolveWith(handler.apply(argument));
         } catch (Throwable failure) {
             settle(REJECTED, Failures.unlessFatal(failure));
-            return;
         }
-        if (composes) {
-            adopt((Promise<?>) result);
-        } else {
-            settle(FULFILLED, result);
+    }
+
+    Runnable asMicrotask() {
+        return this;
+    }
+
+    /** Forgets the handlers too: whoever keeps the derived promise must not keep all that they captured. */
+    @Nullable
+    CheckedFunction<?, ?> takeHandler(byte outcome) {
+        CheckedFunction<?, ?> handler = onFulfilled;
+        onFulfilled = null;
+        return outcome == FULFILLED ? handler : null;
+    }
+
+    void passOn(byte outcome, @Nullable Object result) {
+        settle(outcome, result);
+    }
+
+    void resolveWith(@Nullable Object result) {
+        settle(FULFILLED, result);
+    }
+
+    private static sealed class General<R extends @Nullable Object> extends Reaction<R> {
+        private Binder.@Nullable Binding binding;
+        private @Nullable CheckedFunction<?, ?> onRejected;
+        private final boolean composes;
+
+        General(
+                Engine engine,
+                Binder.@Nullable Binding binding,
+                @Nullable CheckedFunction<?, ?> onFulfilled,
+                @Nullable CheckedFunction<?, ?> onRejected,
+                boolean composes) {
+            super(engine, onFulfilled);
+            this.binding = binding;
+            this.onRejected = onRejected;
+            this.composes = composes;
+        }
+
+        @Override
+        Runnable asMicrotask() {
+            return binding == null ? this : engine.binder.bind(binding, this);
+        }
+
+        @Override
+        @Nullable
+        CheckedFunction<?, ?> takeHandler(byte outcome) {
+            CheckedFunction<?, ?> ifFulfilled = super.takeHandler(outcome);
+            CheckedFunction<?, ?> ifRejected = onRejected;
+            onRejected = null;
+            binding = null;
+            return outcome == FULFILLED ? ifFulfilled : ifRejected;
+        }
+
+        @Override
+        void resolveWith(@Nullable Object result) {
+            if (composes) {
+                adopt(returned((Promise<?>) result));
+            } else {
+                settle(FULFILLED, result);
+            }
+        }
+    }
+
+    private static final class Forwarding extends General<Object> {
+        private final PromiseState<?> adopter;
+
+        Forwarding(PromiseState<?> adopter) {
+            super(adopter.engine, adopter.engine.binder.capture("adopt"), null, null, false);
+            this.adopter = adopter;
+        }
+
+        @Override
+        void passOn(byte outcome, @Nullable Object result) {
+            adopter.settle(outcome, result);
         }
     }
 }
