@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The timers of one duration, in the order in which they will run. Loop thread only. */
 final class TimerList {
+    final Timers timers;
     final long duration;
     long expiry;
     long serial;
@@ -25,10 +26,9 @@ final class TimerList {
     /** No timer that was ever in this list has a later deadline. */
     long latestDeadlineNanos = Long.MIN_VALUE;
 
-    TimerList(long duration, long expiry, long serial) {
+    TimerList(Timers timers, long duration) {
+        this.timers = timers;
         this.duration = duration;
-        this.expiry = expiry;
-        this.serial = serial;
     }
 
     /** Node's order of lists. */
@@ -59,7 +59,6 @@ final class TimerList {
     private void insertAfter(@Nullable TimerHandle before, TimerHandle timer) {
         latestDeadlineNanos = Math.max(latestDeadlineNanos, timer.deadlineNanos());
         TimerHandle after = before == null ? first : before.next;
-        timer.list = this;
         timer.previous = before;
         timer.next = after;
         if (before == null) {
@@ -91,7 +90,6 @@ final class TimerList {
         if (lastBackdated == timer) {
             lastBackdated = before;
         }
-        timer.list = null;
         timer.previous = null;
         timer.next = null;
     }

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Loop thread only.
  */
 final class Timers {
+    /** Far beyond any clock's range, yet safe to add to a time. */
+    private static final long LONGEST_MILLIS = Long.MAX_VALUE / 2;
+
     final Engine engine;
     private final LoopClock clock;
     private final CallbackRunner runner;
@@ -43,16 +46,16 @@ final class Timers {
     }
 
     TimerHandle start(Runnable callback, long delayMillis, boolean repeats) {
-        TimerHandle timer = new TimerHandle(this, callback, delayMillis, repeats);
-        refresh(timer);
+        TimerHandle timer = newTimer(callback, delayMillis, repeats);
+        restart(timer);
         return timer;
     }
 
     /** Starts a timeout whose delay began earlier: on another thread, or at the last beat of a periodic task. */
     TimerHandle startBackdated(Runnable callback, long delayMillis, long startNanos) {
-        TimerHandle timer = new TimerHandle(this, callback, delayMillis, false);
+        TimerHandle timer = newTimer(callback, delayMillis, false);
         if (admits(timer)) {
-            TimerList list = listFor(timer, startNanos);
+            TimerList list = prepareList(timer, startNanos);
             list.insertByStart(timer);
             activate(timer);
             if (timer.dueMillis() < list.expiry) {
@@ -64,9 +67,21 @@ final class Timers {
         return timer;
     }
 
+    private TimerHandle newTimer(Runnable callback, long delayMillis, boolean repeats) {
+        long duration = Math.max(1, Math.min(delayMillis, LONGEST_MILLIS));
+        return new TimerHandle(listOf(duration), callback, repeats, delayMillis <= 0 && !repeats);
+    }
+
     void refresh(TimerHandle timer) {
-        if (timer.callback != null && admits(timer)) {
-            append(timer, readClock());
+        if (timer.callback != null) {
+            detach(timer);
+            restart(timer);
+        }
+    }
+
+    private void restart(TimerHandle timer) {
+        if (admits(timer)) {
+            prepareList(timer, readClock()).append(timer);
             activate(timer);
         }
     }
@@ -76,12 +91,11 @@ final class Timers {
         if (!timer.active) {
             return;
         }
-        TimerList list = timer.list != null ? timer.list : lists.find(timer.duration);
-        unlink(timer);
+        detach(timer);
         deactivate(timer);
         // Node leaves an unref'd timer's list in place, where it keeps its rank among the others.
-        if (timer.referenced && list != null && list.first == null) {
-            lists.remove(list);
+        if (timer.referenced && timer.list.first == null) {
+            lists.remove(timer.list);
         }
     }
 
@@ -146,14 +160,15 @@ final class Timers {
         if (callback == null) {
             return;
         }
-        unlink(timer);
+        timer.list.remove(timer);
         long startNanos = timer.repeats ? readClock() : 0;
         running = timer;
         runner.invoke(callback);
         running = null;
         if (timer.repeats && timer.active) {
-            append(timer, startNanos);
-        } else if (timer.list == null) {
+            detach(timer);
+            prepareList(timer, startNanos).append(timer);
+        } else if (!timer.isListed()) {
             deactivate(timer);
         }
     }
@@ -191,7 +206,7 @@ final class Timers {
     /** The timers that will run again. */
     List<TimerHandle> active() {
         List<TimerHandle> active = new ArrayList<>();
-        if (running != null && running.active && running.repeats && running.list == null) {
+        if (running != null && running.active && running.repeats && !running.isListed()) {
             active.add(running);
         }
         for (int i = 0; i < lists.size(); i++) {
@@ -225,28 +240,33 @@ final class Timers {
         timer.active = false;
     }
 
-    private void append(TimerHandle timer, long startNanos) {
-        unlink(timer);
-        listFor(timer, startNanos).append(timer);
+    /** The list of that duration, or else a new one that takes its place among the others with its first timer. */
+    private TimerList listOf(long duration) {
+        TimerList list = lists.find(duration);
+        return list != null ? list : new TimerList(this, duration);
     }
 
-    private TimerList listFor(TimerHandle timer, long startNanos) {
+    /** Takes the timer out of its list. One that was out already may have outlived that list. */
+    private void detach(TimerHandle timer) {
+        if (timer.isListed()) {
+            timer.list.remove(timer);
+        } else {
+            timer.list = listOf(timer.list.duration);
+        }
+    }
+
+    private TimerList prepareList(TimerHandle timer, long startNanos) {
         timer.startNanos = startNanos;
         long due = timer.dueMillis();
         alarm.timerStarted(timer, due);
-        TimerList list = lists.find(timer.duration);
-        if (list == null) {
-            list = new TimerList(timer.duration, due, nextSerial++);
+        TimerList list = timer.list;
+        if (list.heapIndex < 0) {
+            list.expiry = due;
+            list.serial = nextSerial++;
             lists.add(list);
             alarm.setNoLaterThan(due);
         }
         return list;
-    }
-
-    private static void unlink(TimerHandle timer) {
-        if (timer.list != null) {
-            timer.list.remove(timer);
-        }
     }
 
     private long readClock() {
