@@ -11,6 +11,7 @@ import java.util.function.Consumer;
  */
 final class CallbackRunner {
     private static final Phase[] PHASES = Phase.values();
+    private static final int PADDING = 8;
 
     final TaskRing ticks = new TaskRing();
     final TaskRing microtasks = new TaskRing();
@@ -24,12 +25,15 @@ final class CallbackRunner {
     private final Engine engine;
     private final Thread thread;
 
-    // An ordinal, because storing a reference costs a garbage collector's barrier. The watchdog reads these four
+    // An ordinal, because storing a reference costs a garbage collector's barrier. The watchdog reads these and the
+    // count
     // without synchronizing: it needs only to see them change within seconds.
     private int phase;
-    private long callbackCount;
     private int drainCount;
     private int drainRoundCount;
+
+    /** Counts in its middle, so that the write for each callback shares no cache line with what producers read. */
+    private final long[] callbackCount = new long[2 * PADDING + 1];
 
     private volatile boolean halted;
 
@@ -43,7 +47,7 @@ final class CallbackRunner {
     }
 
     long callbackCount() {
-        return callbackCount;
+        return callbackCount[PADDING];
     }
 
     int drainCount() {
@@ -77,7 +81,7 @@ final class CallbackRunner {
 
     /** Runs a callback with no drain after it. */
     void invoke(Runnable callback) {
-        callbackCount++;
+        callbackCount[PADDING]++;
         try {
             callback.run();
         } catch (Throwable failure) {
@@ -108,8 +112,8 @@ final class CallbackRunner {
 
     private void exhaust(Phase in, TaskRing queue) {
         enter(in);
-        while (!queue.isEmpty()) {
-            invoke(queue.take());
+        for (Runnable job = queue.poll(); job != null; job = queue.poll()) {
+            invoke(job);
         }
         queue.trim();
     }

@@ -6,6 +6,7 @@ import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jctools.queues.atomic.MpscUnboundedAtomicArrayQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +34,7 @@ final class Inbox {
         ENDED
     }
 
-    private final MpscUnboundedAtomicArrayQueue<Runnable> queue = new MpscUnboundedAtomicArrayQueue<>(CHUNK_SIZE);
+    private final ChunkCountingQueue queue = new ChunkCountingQueue();
     private final AtomicReference<@Nullable Parker> sleeper = new AtomicReference<>();
     private final long limit;
 
@@ -57,9 +58,12 @@ final class Inbox {
 
     /** The second half of {@link #offer}, for a task that has been admitted. Only the end of the loop refuses it. */
     boolean enqueue(Runnable task) {
+        int chunksBefore = queue.chunks;
         queue.offer(task);
-        // An offer that starts a new chunk is published by a release store, which the reads below could overtake.
-        VarHandle.fullFence();
+        if (queue.chunks != chunksBefore) {
+            // An offer that starts a new chunk is published by a release store, which the reads below could overtake.
+            VarHandle.fullFence();
+        }
         if (state == State.ENDED && takeBack(task)) {
             return false;
         }
@@ -164,5 +168,20 @@ final class Inbox {
         }
         state = before;
         return false;
+    }
+
+    private static final class ChunkCountingQueue extends MpscUnboundedAtomicArrayQueue<Runnable> {
+        /** Written while the queue is locked for growth. A producer needs to see only its own writes. */
+        int chunks;
+
+        ChunkCountingQueue() {
+            super(CHUNK_SIZE);
+        }
+
+        @Override
+        protected int getNextBufferSize(AtomicReferenceArray<Runnable> buffer) {
+            chunks++;
+            return super.getNextBufferSize(buffer);
+        }
     }
 }

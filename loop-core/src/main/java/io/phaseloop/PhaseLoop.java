@@ -4,6 +4,7 @@ import static io.phaseloop.internal.Checks.required;
 
 import io.phaseloop.function.CheckedConsumer;
 import io.phaseloop.function.CheckedFunction;
+import io.phaseloop.internal.TaskRing;
 import java.io.IOException;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
@@ -35,8 +36,14 @@ public final class PhaseLoop implements AutoCloseable {
     private final String name;
     private final PerPhase<PhaseScheduler> schedulers;
 
+    // The runner's queues, at hand: in a chain, each callback waits for every load on the way to them.
+    private final TaskRing ticks;
+    private final TaskRing microtasks;
+
     PhaseLoop(Engine engine, String name) {
         this.engine = engine;
+        this.ticks = engine.runner.ticks;
+        this.microtasks = engine.runner.microtasks;
         this.port = new LoopPort(engine);
         this.name = name;
         this.schedulers = PerPhase.PHASES.map(phase -> new PhaseScheduler(engine, phase));
@@ -75,12 +82,12 @@ public final class PhaseLoop implements AutoCloseable {
 
     /** Runs the callback in {@link Phase#NEXT_TICK}: as soon as the current callback returns, before microtasks. */
     public void nextTick(Runnable callback) {
-        engine.runner.ticks.add(accept("nextTick", callback));
+        ticks.add(accept("nextTick", callback));
     }
 
     /** Runs the callback in {@link Phase#MICROTASK}, in one queue with promise handlers. */
     public void queueMicrotask(Runnable callback) {
-        engine.runner.microtasks.add(accept("queueMicrotask", callback));
+        microtasks.add(accept("queueMicrotask", callback));
     }
 
     /** Runs the callback in {@link Phase#TIMERS}, once the delay has passed. A delay below 1 ms becomes 1 ms. */

@@ -28,6 +28,7 @@ final class PollPhase {
     private int completionsAtPause = NOT_PAUSED;
 
     private int foreignAtPause;
+    private int lastForeignCount;
 
     PollPhase(Engine engine, Pace pace) {
         this.engine = engine;
@@ -61,6 +62,11 @@ final class PollPhase {
         return !inbox.isEmpty() || channels.hasReady();
     }
 
+    /** Whether another thread seems to be in the midst of a stream of tasks, and the loop is keeping up with it. */
+    boolean isOnAProducersHeels() {
+        return lastForeignCount > 1 && lastForeignCount < MOST_FROM_INBOX && completions.isEmpty();
+    }
+
     boolean isPaused() {
         return completionsAtPause != NOT_PAUSED;
     }
@@ -83,6 +89,7 @@ final class PollPhase {
         // first.
         boolean arrivalsWait = resumed && (own < completions.size() || engine.hasWorkAfterPoll());
         int foreign = Math.min(arrivalsWait ? foreignAtPause : inbox.size(), MOST_FROM_INBOX);
+        lastForeignCount = foreign;
         channels.runReady();
         runner.runBatch(Phase.POLL, completions, own);
         for (; foreign > 0; foreign--) {

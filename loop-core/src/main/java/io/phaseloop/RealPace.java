@@ -4,6 +4,9 @@ import io.phaseloop.internal.Nanos;
 
 /** Waits on the system clock. */
 final class RealPace implements Pace {
+    /** Less than it takes to wake a thread, so no task waits longer than it would for a sleeping loop. */
+    private static final long HEAD_START_NANOS = 4000;
+
     private final Engine engine;
     private final long spinNanos;
 
@@ -14,6 +17,9 @@ final class RealPace implements Pace {
 
     @Override
     public boolean await() {
+        if (engine.poll.isOnAProducersHeels() && !engine.hasWorkAfterPoll()) {
+            giveHeadStart();
+        }
         if (engine.mustNotSleep()) {
             engine.channels.selectNow();
             return true;
@@ -34,6 +40,14 @@ final class RealPace implements Pace {
         }
         engine.metrics.sleepEnded(now);
         return true;
+    }
+
+    /** Each look at the inbox takes its memory from the producer's core, which costs more than the tasks do. */
+    private void giveHeadStart() {
+        long until = engine.clock.nanoTime() + HEAD_START_NANOS;
+        while (engine.clock.nanoTime() < until) {
+            Thread.onSpinWait();
+        }
     }
 
     private long spin(long untilNanos) {

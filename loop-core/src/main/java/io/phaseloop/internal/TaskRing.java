@@ -1,6 +1,7 @@
 package io.phaseloop.internal;
 
 import java.lang.ref.WeakReference;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -13,37 +14,43 @@ public final class TaskRing {
     private static final int INITIAL_CAPACITY = 16;
     private static final int KEPT_CAPACITY = 4096;
 
-    private @Nullable Object[] slots = new Object[INITIAL_CAPACITY];
-    private @Nullable Object[] kept = slots;
-    private WeakReference<@Nullable Object[]> spare = new WeakReference<>(null);
+    private @Nullable Runnable[] slots = new Runnable[INITIAL_CAPACITY];
+    private @Nullable Runnable[] kept = slots;
+    private WeakReference<@Nullable Runnable[]> spare = new WeakReference<>(null);
 
     // Both count up for ever, and are masked to index the slots.
     private int head;
     private int tail;
 
+    // A slot is null exactly when it is free, so adding reads only the tail and polling only the head.
     public void add(Runnable task) {
-        if (tail - head == slots.length) {
+        if (slots[tail & (slots.length - 1)] != null) {
             grow();
         }
-        @Nullable Object[] current = slots;
-        current[tail & (current.length - 1)] = task;
+        slots[tail & (slots.length - 1)] = task;
         tail++;
     }
 
+    /** Takes the oldest task, if there is one. */
+    public @Nullable Runnable poll() {
+        int index = head & (slots.length - 1);
+        Runnable task = slots[index];
+        if (task != null) {
+            slots[index] = null;
+            head++;
+        }
+        return task;
+    }
+
     /** Takes the oldest task. The ring must not be empty. */
-    @SuppressWarnings("NullAway") // Every slot between head and tail is filled.
     public Runnable take() {
-        @Nullable Object[] current = slots;
-        int index = head++ & (current.length - 1);
-        Object task = current[index];
-        current[index] = null;
-        return (Runnable) task;
+        return Objects.requireNonNull(poll());
     }
 
     /** The task that has {@code position} others ahead of it. */
     @SuppressWarnings("NullAway") // Every slot between head and tail is filled.
     public Runnable get(int position) {
-        return (Runnable) slots[(head + position) & (slots.length - 1)];
+        return slots[(head + position) & (slots.length - 1)];
     }
 
     public void takeAll(Consumer<Runnable> taker) {
@@ -56,7 +63,7 @@ public final class TaskRing {
     public void reverse() {
         int mask = slots.length - 1;
         for (int i = 0; i < size() / 2; i++) {
-            Object older = slots[(head + i) & mask];
+            Runnable older = slots[(head + i) & mask];
             slots[(head + i) & mask] = slots[(tail - 1 - i) & mask];
             slots[(tail - 1 - i) & mask] = older;
         }
@@ -81,17 +88,17 @@ public final class TaskRing {
     }
 
     private void grow() {
-        @Nullable Object[] larger = spare.get();
+        @Nullable Runnable[] larger = spare.get();
         moveTo(
                 larger != null && larger.length > slots.length
                         ? larger
-                        : new Object[Math.multiplyExact(slots.length, 2)]);
+                        : new Runnable[Math.multiplyExact(slots.length, 2)]);
         if (slots.length <= KEPT_CAPACITY) {
             kept = slots;
         }
     }
 
-    private void moveTo(@Nullable Object[] target) {
+    private void moveTo(@Nullable Runnable[] target) {
         int size = tail - head;
         for (int i = 0; i < size; i++) {
             int index = (head + i) & (slots.length - 1);
