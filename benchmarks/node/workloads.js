@@ -24,9 +24,16 @@ const rounds = (defer) => (done) => {
   next();
 };
 
+const chain = (defer) => (done) => {
+  let left = MILLION;
+  const tasks = callbacks(() => (left-- > 0 ? defer(tasks[left & 3]) : done(MILLION)));
+  tasks[0]();
+};
+const queued = size === 1 ? chain : rounds;
+
 const workloads = {
-  nextTick: rounds(process.nextTick),
-  microtask: rounds(queueMicrotask),
+  nextTick: queued(process.nextTick),
+  microtask: queued(queueMicrotask),
   immediate(done) {
     const timer = setTimeout(() => {}, 3_600_000);
     rounds(setImmediate)((count) => { clearTimeout(timer); done(count); });

@@ -35,7 +35,10 @@ final class Comparisons {
     private void tasks() {
         for (String queue : List.of("nextTick", "microtask")) {
             for (int size : List.of(1, 1000, MILLION)) {
-                Jmh ours = new Jmh("Tasks.defer", queue.equals("nextTick") ? "phaseloop" : queue, size);
+                Jmh ours = new Jmh(
+                        size == 1 ? "Tasks.chain" : "Tasks.defer",
+                        queue.equals("nextTick") ? "phaseloop" : queue,
+                        size);
                 new Row(queue + (size == 1 ? " chain" : " burst of " + count(size)), ours)
                         .against(NETTY, "netty", 2)
                         .againstNode(queue, 4)

@@ -54,7 +54,7 @@ interface Contender extends Executor, AutoCloseable {
     static void runOn(Executor loop, Consumer<Runnable> job) {
         CompletableFuture<Boolean> done = new CompletableFuture<>();
         loop.execute(() -> job.accept(() -> done.complete(true)));
-        done.join();
+        done.orTimeout(1, TimeUnit.MINUTES).join();
     }
 
     class Ours implements Contender {

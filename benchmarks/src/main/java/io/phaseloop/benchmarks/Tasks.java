@@ -11,7 +11,14 @@ import org.openjdk.jmh.annotations.OperationsPerInvocation;
 public class Tasks extends OnContender {
     private static final int ROUND_TRIPS = 10_000;
 
-    /** Rounds of {@code size} callbacks, each queued by the last callback of the round before. Size 1 is a chain. */
+    /** Each callback queues the next. */
+    @Benchmark
+    @OperationsPerInvocation(MILLION)
+    public void chain() {
+        Contender.runOn(loop, done -> new Chain(loop, done).step(0));
+    }
+
+    /** Rounds of {@code size} callbacks, each queued by the last callback of the round before. */
     @Benchmark
     @OperationsPerInvocation(MILLION)
     public void defer() {
@@ -67,6 +74,26 @@ public class Tasks extends OnContender {
                         }
                     }
                 }.run());
+    }
+
+    private static final class Chain {
+        private final Runnable[] tasks = {() -> step(1), () -> step(2), () -> step(3), () -> step(0)};
+        private final Contender loop;
+        private final Runnable done;
+        private int left = MILLION;
+
+        Chain(Contender loop, Runnable done) {
+            this.loop = loop;
+            this.done = done;
+        }
+
+        void step(int next) {
+            if (left-- > 0) {
+                loop.defer(tasks[next]);
+            } else {
+                done.run();
+            }
+        }
     }
 
     private static final class Rounds extends Countdown {
