@@ -10,11 +10,12 @@ import org.jspecify.annotations.Nullable;
  * A first-in, first-out way into one phase from any thread, for authors of adapters.
  *
  * <p>Work from another thread enters in the poll phase, where a later task from the loop could overtake it. So the
- * loop's own submissions first {@link #catchUp()} with what is waiting. An idle lane is not retained by the loop.
+ * loop's own submissions first {@link #catchUp()} with what is waiting. An idle lane is not retained by the loop. Keep it in a final field, which publishes it safely.
  */
 public final class Lane {
-    private final Engine engine;
-    private final Phase phase;
+    // Never changed. Not final, because on Arm that costs a fence, and a worker may be made for each element.
+    private Engine engine;
+    private Phase phase;
 
     /** Made on first use, since most lanes never hear from another thread. */
     private volatile @Nullable Queue<Arrival> waiting;

@@ -24,7 +24,11 @@ public class Task extends Member implements Droppable {
     private @Nullable Runnable body;
 
     private @Nullable Worker worker;
+
+    /** Only for a task that is periodic, or delayed from another thread. */
     private @Nullable Timing timing;
+
+    private boolean usesTimer;
     private byte leg;
 
     // Loop thread only.
@@ -47,7 +51,7 @@ public class Task extends Member implements Droppable {
         Worker owner = worker;
         if (owner != null && owner.loop.inLoop()) {
             retire();
-        } else if (owner != null && (timing != null || owner.phase == Phase.TIMERS)) {
+        } else if (owner != null && usesTimer) {
             owner.port.deliver(this::retire);
         }
     }
@@ -82,7 +86,7 @@ public class Task extends Member implements Droppable {
         } else if (leg == IN_PHASE) {
             runBody(owner);
         } else if (leg == ARRIVING) {
-            admit(owner);
+            admit(owner, timing == null ? 0 : timing.delayNanos);
         } else if (leg == IN_TIMER) {
             timerFired(owner);
         } else {
@@ -105,12 +109,13 @@ public class Task extends Member implements Droppable {
     }
 
     /** On the submitting thread, before the task is published. */
-    final void assign(Worker owner, @Nullable Timing when) {
+    final void assign(Worker owner, long delayNanos, @Nullable Timing when) {
         if (worker != null) {
             throw new IllegalStateException("This task has been scheduled before. Make a new Task each time.");
         }
         worker = owner;
         timing = when;
+        usesTimer = delayNanos > 0 || when != null || owner.phase == Phase.TIMERS;
         if (body != null) {
             body = owner.port.observe("schedule", body, owner.site);
         }
@@ -124,17 +129,17 @@ public class Task extends Member implements Droppable {
         over = true;
     }
 
-    final void admit(Worker owner) {
+    final void admit(Worker owner, long delayNanos) {
         admitted = true;
         owner.taskAdmitted();
-        if (timing == null || timing.delayNanos <= 0) {
+        if (delayNanos <= 0) {
             enterPhase(owner);
         } else if (over) {
             retire();
-        } else if (leg == ARRIVING || timing.isPeriodic()) {
-            waitInTimer(owner, owner.port.startTimer(this, Nanos.ceilMillis(timing.delayNanos), timing.startNanos));
+        } else if (timing != null) {
+            waitInTimer(owner, owner.port.startTimer(this, Nanos.ceilMillis(delayNanos), timing.startNanos));
         } else {
-            waitInTimer(owner, owner.port.startTimer(this, Nanos.ceilMillis(timing.delayNanos)));
+            waitInTimer(owner, owner.port.startTimer(this, Nanos.ceilMillis(delayNanos)));
         }
     }
 

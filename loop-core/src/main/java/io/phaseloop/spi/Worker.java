@@ -13,23 +13,24 @@ import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs {@link Task}s in one phase, and is disposed as a group. Any thread may use it.
+ * Runs {@link Task}s in one phase, and is disposed as a group. Any thread may use it, if it is kept in a final field.
  *
  * <p>Undelayed tasks, and those of equal delay, run in order of submission, whichever threads submit them. A delay is a
  * Node timer, rounded up to whole milliseconds and counted from the submission; its callback runs the task or, for the
  * other phases, queues it. Neither the loop nor a parent retains an idle worker.
  */
 public final class Worker extends Member {
-    final PhaseLoop loop;
-    final LoopPort port;
-    final Phase phase;
-    final Lane lane;
+    // Never changed. Not final, because on Arm that costs a fence, and a worker may be made for each element.
+    PhaseLoop loop;
+    LoopPort port;
+    Phase phase;
+    Lane lane;
+    private Admission admission;
+    private @Nullable Worker parent;
 
     /** The line that subscribed, for the trace of a task that a library's own thread schedules. */
-    final @Nullable StackTraceElement site;
-
-    private final Admission admission;
-    private final @Nullable Worker parent;
+    @Nullable
+    StackTraceElement site;
 
     private volatile boolean disposed;
     private volatile @Nullable Drain drain;
@@ -65,7 +66,7 @@ public final class Worker extends Member {
 
     /** Schedules the task. Returns false if this worker is disposed or the loop {@linkplain LoopPort#refusal refuses}. */
     public boolean schedule(Task task) {
-        return submit(task, null);
+        return submit(task, 0, null);
     }
 
     /** Like {@link #schedule(Task)}, after a delay. Zero or less is no delay. */
@@ -74,7 +75,8 @@ public final class Worker extends Member {
             return schedule(task);
         }
         // On the loop the timer reads the clock itself.
-        return submit(task, new Timing(loop.inLoop() ? 0 : port.delayStartNanos(), delayNanos, Timing.ONCE));
+        return submit(
+                task, delayNanos, loop.inLoop() ? null : new Timing(port.delayStartNanos(), delayNanos, Timing.ONCE));
     }
 
     /**
@@ -82,21 +84,21 @@ public final class Worker extends Member {
      * overdue one. With a period of zero or less, every run is overdue.
      */
     public boolean schedulePeriodically(Task task, long delayNanos, long periodNanos) {
-        return submit(task, new Timing(port.delayStartNanos(), delayNanos, Math.max(0, periodNanos)));
+        return submit(task, delayNanos, new Timing(port.delayStartNanos(), delayNanos, Math.max(0, periodNanos)));
     }
 
-    private boolean submit(Task task, @Nullable Timing timing) {
-        task.assign(this, timing);
-        boolean accepted = !isDisposed() && !isDraining() && enter(task, timing);
+    private boolean submit(Task task, long delayNanos, @Nullable Timing timing) {
+        task.assign(this, delayNanos, timing);
+        boolean accepted = !isDisposed() && !isDraining() && enter(task, delayNanos, timing);
         if (!accepted) {
             task.refuse();
         }
         return accepted;
     }
 
-    private boolean enter(Task task, @Nullable Timing timing) {
+    private boolean enter(Task task, long delayNanos, @Nullable Timing timing) {
         if (lane.catchUp()) {
-            task.admit(this);
+            task.admit(this, delayNanos);
             return true;
         }
         if (phase == Phase.POLL && timing == null) {

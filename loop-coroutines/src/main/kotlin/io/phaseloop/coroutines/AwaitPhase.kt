@@ -55,9 +55,10 @@ internal suspend fun <T> PhaseDispatcher.continueIn(
 
 /** As with `yield`, the wait is short, so it looks at the job afterwards and spares the cost of listening to it. */
 private class Hop<T>(
-    private val dispatcher: PhaseDispatcher,
-    private val continuation: Continuation<T>,
-    private val result: Result<T>,
+    // They never change, but on Arm a final field would cost each hop a fence.
+    private var dispatcher: PhaseDispatcher,
+    private var continuation: Continuation<T>,
+    private var result: Result<T>,
 ) : Droppable {
     @OptIn(InternalCoroutinesApi::class)
     override fun run() {
