@@ -42,6 +42,8 @@ public final class TcpSocket extends ByteStream {
     /** The socket has been idle for as long as {@link #setTimeout} says. It stays open. In the timers phase. */
     public static final Event<@Nullable Void> TIMEOUT = Event.named("timeout");
 
+    private static final long LINGER_MILLIS = 2000;
+
     private final LoopPort port;
     private final String description;
     private final Sender sender = new Sender(this);
@@ -56,6 +58,7 @@ public final class TcpSocket extends ByteStream {
     private @Nullable InetSocketAddress localAddress;
     private @Nullable InetSocketAddress remoteAddress;
     private @Nullable TimerHandle idleTimer;
+    private @Nullable TimerHandle lingerTimer;
     private @Nullable Throwable connectFailure;
     private boolean referenced = true;
     private boolean halfOpenAllowed;
@@ -285,6 +288,9 @@ public final class TcpSocket extends ByteStream {
             connector = null;
         }
         stopIdleTimer();
+        if (lingerTimer != null) {
+            lingerTimer.cancel();
+        }
         if (server != null) {
             server.connectionClosed();
         }
@@ -343,13 +349,15 @@ public final class TcpSocket extends ByteStream {
 
     void allSent() {
         updateInterest();
-        if (windingDown) {
+        if (windingDown && port.isClosing()) {
             windDown();
         }
     }
 
     void finished() {
-        if (!isDestroyed()) {
+        if (windingDown && !isDestroyed()) {
+            lingerIfFinished();
+        } else if (!isDestroyed()) {
             guard(() -> emit(FINISH));
             if (endEmitted) {
                 destroy();
@@ -398,8 +406,19 @@ public final class TcpSocket extends ByteStream {
                         : "write after end. Write everything before calling end().");
         sender.callBackByTick(callback, failure);
         withCreationValues(() -> loop().nextTick(() -> emitError(failure)));
-        windDown();
+        windingDown = true;
+        updateInterest();
+        lingerIfFinished();
         return false;
+    }
+
+    /** A peer that sends to a closed socket resets it, and loses what it has not yet read. So it gets time to end. */
+    private void lingerIfFinished() {
+        if (sender.isFinished() && peerEnded) {
+            destroy();
+        } else if (sender.isFinished()) {
+            lingerTimer = loop().setTimeout(this::destroy, LINGER_MILLIS).unref();
+        }
     }
 
     private void read() {
@@ -417,6 +436,8 @@ public final class TcpSocket extends ByteStream {
             if (!windingDown) {
                 pushEnd();
                 endIfEmpty();
+            } else {
+                lingerIfFinished();
             }
         } else if (chunk.length > 0 && !windingDown) {
             push(chunk);

@@ -10,13 +10,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.phaseloop.PhaseLoop;
+import io.phaseloop.Promise;
+import java.io.IOException;
 import java.net.ConnectException;
 import java.net.SocketException;
 import java.net.StandardSocketOptions;
 import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
@@ -127,6 +131,32 @@ class TcpFaultsTest {
     void aRefusedOptionFailsTheSocket() {
         PhaseLoop.run(loop -> watch(pair(loop, peer -> {})).setOption(StandardSocketOptions.SO_SNDBUF, -1));
         assertThat(errors).singleElement().asString().contains("SO_SNDBUF");
+    }
+
+    @Test
+    void writeAfterEndLosesNoEarlierDataToAPeerThatKeepsSending() throws IOException {
+        try (PhaseLoop loop = PhaseLoop.start()) {
+            CompletableFuture<Throwable> error = new CompletableFuture<>();
+            int port = loop.submit(() -> Promise.resolve(new TcpServer(loop, socket -> {
+                                socket.on(TcpSocket.ERROR, error::complete);
+                                socket.end(new byte[Loopback.LARGE]);
+                                socket.write("too late");
+                            })
+                            .listen(0)
+                            .port()))
+                    .join();
+
+            long received = 0;
+            try (SocketChannel peer = Loopback.blockingClient(port)) {
+                ByteBuffer buffer = ByteBuffer.allocate(64 * 1024);
+                for (int count = 0; count >= 0; count = peer.read(buffer.clear())) {
+                    received += count;
+                    peer.write(ByteBuffer.allocate(1));
+                }
+            }
+            assertThat(received).isEqualTo(Loopback.LARGE);
+            assertThat(error.join()).hasMessageContaining("write after end");
+        }
     }
 
     @Test
