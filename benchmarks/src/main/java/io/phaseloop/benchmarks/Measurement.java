@@ -10,7 +10,7 @@ interface Measurement {
 
     /** How long to measure: iterations of warm-up, then as many that count, in each of so many fresh processes. */
     record Effort(int iterations, int iterationMillis, int forks) {
-        static final Effort QUICK = new Effort(3, 400, 1);
+        static final Effort QUICK = new Effort(3, 350, 1);
         static final Effort FULL = new Effort(4, 700, 2);
     }
 

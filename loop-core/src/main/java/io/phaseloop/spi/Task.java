@@ -5,7 +5,10 @@ import io.phaseloop.Phase;
 import io.phaseloop.TimerHandle;
 import io.phaseloop.internal.Checks;
 import io.phaseloop.internal.Failures;
+import io.phaseloop.internal.Fields;
 import io.phaseloop.internal.Nanos;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The one object makes every leg of the journey: from another thread to the loop, through a timer, into the phase.
  */
 public class Task extends Member implements Droppable {
+    private static final VarHandle OVER = Fields.flag(MethodHandles.lookup(), "over");
+
     private static final byte IN_PHASE = 0;
     private static final byte ARRIVING = 1;
     private static final byte IN_TIMER = 2;
@@ -229,7 +234,8 @@ public class Task extends Member implements Droppable {
 
     /** Lets go of everything. It may be called again, as when a cancelled task comes up in its queue. */
     private void retire() {
-        over = true;
+        // No fence: a thread that misses this only sends a cancellation that finds nothing to do.
+        OVER.setOpaque(this, true);
         body = null;
         Worker owner = worker;
         if (owner != null && timer != null) {

@@ -8,6 +8,9 @@ import io.phaseloop.LoopPort.CloseNotice;
 import io.phaseloop.Phase;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.PhaseScheduler;
+import io.phaseloop.internal.Fields;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * other phases, queues it. Neither the loop nor a parent retains an idle worker.
  */
 public final class Worker extends Member {
+    private static final VarHandle DISPOSED = Fields.flag(MethodHandles.lookup(), "disposed");
+
     // Never changed. Not final, because on Arm that costs a fence, and a worker may be made for each element.
     PhaseLoop loop;
     LoopPort port;
@@ -114,10 +119,12 @@ public final class Worker extends Member {
         if (disposed) {
             return;
         }
-        disposed = true;
         if (loop.inLoop()) {
+            // No fence: the loop looks again at whatever another thread sends meanwhile.
+            DISPOSED.setOpaque(this, true);
             cancelTimers(false);
         } else {
+            disposed = true;
             port.deliver(() -> cancelTimers(false));
         }
     }
