@@ -70,7 +70,6 @@ final class CallbackRunner {
             for (int i = 0; i < count; i++) {
                 run(queue.take());
             }
-            queue.trim();
         }
     }
 
@@ -115,7 +114,6 @@ final class CallbackRunner {
         for (Runnable job = queue.poll(); job != null; job = queue.poll()) {
             invoke(job);
         }
-        queue.trim();
     }
 
     private void report() {

@@ -12,9 +12,9 @@ final class CloseCallbacks {
     }
 
     void run() {
-        if (!queue.isEmpty()) {
+        if (queue.size() > 1) {
             queue.reverse();
-            runner.runBatch(Phase.CLOSE, queue, queue.size());
         }
+        runner.runBatch(Phase.CLOSE, queue, queue.size());
     }
 }

@@ -49,9 +49,9 @@ final class Immediates {
     /** The callbacks that keep the loop alive. */
     List<Runnable> referenced() {
         List<Runnable> callbacks = new ArrayList<>();
-        for (int i = 0; i < queue.size(); i++) {
-            if (!(queue.get(i) instanceof Immediate immediate)) {
-                callbacks.add(queue.get(i));
+        for (Runnable task : queue.toList()) {
+            if (!(task instanceof Immediate immediate)) {
+                callbacks.add(task);
             } else if (immediate.referenced && immediate.callback != null) {
                 callbacks.add(immediate.callback);
             }

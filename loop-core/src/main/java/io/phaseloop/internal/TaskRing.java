@@ -1,44 +1,57 @@
 package io.phaseloop.internal;
 
 import java.lang.ref.WeakReference;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A FIFO of tasks for one thread, which allocates nothing once it has grown to its load.
  *
- * <p>After a burst the large array is held only weakly: the next burst reuses it, and the next collection takes it.
+ * <p>A burst that fills the ring goes on in further rings, rather than in one huge array that the collector would have
+ * to watch. Emptied rings are held only weakly: the next burst reuses them, and the next collection takes them.
  */
 public final class TaskRing {
     private static final int INITIAL_CAPACITY = 16;
-    private static final int KEPT_CAPACITY = 4096;
+    private static final int LARGEST_CAPACITY = 4096;
 
-    private @Nullable Runnable[] slots = new Runnable[INITIAL_CAPACITY];
-    private @Nullable Runnable[] kept = slots;
-    private WeakReference<@Nullable Runnable[]> spare = new WeakReference<>(null);
+    // The same ring, except in a burst. A slot is null exactly when it is free, so adding reads only the tail and
+    // polling only the head.
+    private @Nullable Runnable[] oldest = new Runnable[INITIAL_CAPACITY];
+    private @Nullable Runnable[] newest = oldest;
 
-    // Both count up for ever, and are masked to index the slots.
+    /** The rings after the oldest, all of the largest capacity. */
+    private final Queue<@Nullable Runnable[]> later = new ArrayDeque<>(0);
+
+    private WeakReference<Queue<@Nullable Runnable[]>> spares = new WeakReference<>(null);
+
+    // Both count up for ever, from ring to ring, and are masked to index the slots.
     private int head;
     private int tail;
 
-    // A slot is null exactly when it is free, so adding reads only the tail and polling only the head.
     public void add(Runnable task) {
-        if (slots[tail & (slots.length - 1)] != null) {
-            grow();
+        if (newest[tail & (newest.length - 1)] != null) {
+            makeRoom();
         }
-        slots[tail & (slots.length - 1)] = task;
+        newest[tail & (newest.length - 1)] = task;
         tail++;
     }
 
     /** Takes the oldest task, if there is one. */
     public @Nullable Runnable poll() {
-        int index = head & (slots.length - 1);
-        Runnable task = slots[index];
-        if (task != null) {
-            slots[index] = null;
-            head++;
+        @Nullable Runnable[] ring = oldest;
+        int index = head & (ring.length - 1);
+        Runnable task = ring[index];
+        if (task == null) {
+            return ring == newest ? null : pollNextRing();
         }
+        ring[index] = null;
+        head++;
         return task;
     }
 
@@ -47,26 +60,25 @@ public final class TaskRing {
         return Objects.requireNonNull(poll());
     }
 
-    /** The task that has {@code position} others ahead of it. */
-    @SuppressWarnings("NullAway") // Every slot between head and tail is filled.
-    public Runnable get(int position) {
-        return slots[(head + position) & (slots.length - 1)];
+    public void takeAll(Consumer<Runnable> taker) {
+        for (Runnable task = poll(); task != null; task = poll()) {
+            taker.accept(task);
+        }
     }
 
-    public void takeAll(Consumer<Runnable> taker) {
-        while (!isEmpty()) {
-            taker.accept(take());
-        }
-        trim();
+    /** The tasks, oldest first, which stay queued. */
+    public List<Runnable> toList() {
+        List<Runnable> tasks = new ArrayList<>(size());
+        takeAll(tasks::add);
+        tasks.forEach(this::add);
+        return tasks;
     }
 
     public void reverse() {
-        int mask = slots.length - 1;
-        for (int i = 0; i < size() / 2; i++) {
-            Runnable older = slots[(head + i) & mask];
-            slots[(head + i) & mask] = slots[(tail - 1 - i) & mask];
-            slots[(tail - 1 - i) & mask] = older;
-        }
+        List<Runnable> tasks = new ArrayList<>(size());
+        takeAll(tasks::add);
+        Collections.reverse(tasks);
+        tasks.forEach(this::add);
     }
 
     public boolean isEmpty() {
@@ -77,36 +89,32 @@ public final class TaskRing {
         return tail - head;
     }
 
-    /** Lets go of a burst's array, if the burst is over. */
-    public void trim() {
-        if (slots.length > KEPT_CAPACITY && size() <= KEPT_CAPACITY / 2) {
-            if (!spare.refersTo(slots)) {
-                spare = new WeakReference<>(slots);
+    private void makeRoom() {
+        if (newest.length < LARGEST_CAPACITY) {
+            @Nullable Runnable[] larger = new Runnable[newest.length * 2];
+            for (int i = head; i != tail; i++) {
+                larger[i & (larger.length - 1)] = newest[i & (newest.length - 1)];
             }
-            moveTo(kept);
+            oldest = larger;
+            newest = larger;
+        } else {
+            Queue<@Nullable Runnable[]> emptied = spares.get();
+            @Nullable
+            Runnable[] ring = emptied == null || emptied.isEmpty() ? new Runnable[LARGEST_CAPACITY] : emptied.remove();
+            later.add(ring);
+            newest = ring;
         }
     }
 
-    private void grow() {
-        @Nullable Runnable[] larger = spare.get();
-        moveTo(
-                larger != null && larger.length > slots.length
-                        ? larger
-                        : new Runnable[Math.multiplyExact(slots.length, 2)]);
-        if (slots.length <= KEPT_CAPACITY) {
-            kept = slots;
+    private @Nullable Runnable pollNextRing() {
+        @Nullable Runnable[] left = oldest;
+        oldest = later.remove();
+        Queue<@Nullable Runnable[]> emptied = spares.get();
+        if (emptied == null) {
+            emptied = new ArrayDeque<>();
+            spares = new WeakReference<>(emptied);
         }
-    }
-
-    private void moveTo(@Nullable Runnable[] target) {
-        int size = tail - head;
-        for (int i = 0; i < size; i++) {
-            int index = (head + i) & (slots.length - 1);
-            target[i] = slots[index];
-            slots[index] = null;
-        }
-        slots = target;
-        head = 0;
-        tail = size;
+        emptied.add(left);
+        return poll();
     }
 }

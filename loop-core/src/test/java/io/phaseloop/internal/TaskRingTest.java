@@ -14,7 +14,7 @@ class TaskRingTest {
     }
 
     @Test
-    void staysFirstInFirstOutThroughGrowthWrappingAndTrimming() {
+    void staysFirstInFirstOutThroughGrowthWrappingAndBursts() {
         Random random = new Random(4);
         TaskRing ring = new TaskRing();
         Deque<Runnable> model = new ArrayDeque<>();
@@ -27,8 +27,11 @@ class TaskRingTest {
             for (int left = random.nextInt(Math.min(model.size(), 3000) + 1); model.size() > left; ) {
                 assertThat(ring.take()).isSameAs(model.remove());
             }
-            ring.trim();
             assertThat(ring.size()).isEqualTo(model.size());
         }
+        assertThat(ring.toList()).containsExactlyElementsOf(model);
+        ring.reverse();
+        ring.takeAll(task -> assertThat(task).isSameAs(model.removeLast()));
+        assertThat(model).isEmpty();
     }
 }
