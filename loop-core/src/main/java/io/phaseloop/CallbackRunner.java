@@ -26,8 +26,7 @@ final class CallbackRunner {
     private final Thread thread;
 
     // An ordinal, because storing a reference costs a garbage collector's barrier. The watchdog reads these and the
-    // count
-    // without synchronizing: it needs only to see them change within seconds.
+    // count without synchronizing: it needs only to see them change within seconds.
     private int phase;
     private int drainCount;
     private int drainRoundCount;

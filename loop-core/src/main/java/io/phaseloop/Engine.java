@@ -82,7 +82,7 @@ final class Engine {
             runner.drain();
             dry = !(enter() || revive());
         }
-        while (!dry || (mode == Mode.DRIVEN && !lifecycle.isClosing()) || !inbox.tryEnd()) {
+        while (!dry || outlivesRunningDry() || !inbox.tryEnd()) {
             if (!iterate()) {
                 return false;
             }
@@ -166,7 +166,11 @@ final class Engine {
             dry = false;
             return hasReadyWork();
         }
-        return !dry || mode != Mode.DRIVEN || lifecycle.isClosing();
+        return !dry || !outlivesRunningDry();
+    }
+
+    private boolean outlivesRunningDry() {
+        return mode == Mode.DRIVEN && !lifecycle.isClosing();
     }
 
     /** Queues a task as the scheduler of that phase does. */

@@ -68,15 +68,13 @@ public final class TaskRing {
 
     /** The tasks, oldest first, which stay queued. */
     public List<Runnable> toList() {
-        List<Runnable> tasks = new ArrayList<>(size());
-        takeAll(tasks::add);
+        List<Runnable> tasks = takeAsList();
         tasks.forEach(this::add);
         return tasks;
     }
 
     public void reverse() {
-        List<Runnable> tasks = new ArrayList<>(size());
-        takeAll(tasks::add);
+        List<Runnable> tasks = takeAsList();
         Collections.reverse(tasks);
         tasks.forEach(this::add);
     }
@@ -87,6 +85,12 @@ public final class TaskRing {
 
     public int size() {
         return tail - head;
+    }
+
+    private List<Runnable> takeAsList() {
+        List<Runnable> tasks = new ArrayList<>(size());
+        takeAll(tasks::add);
+        return tasks;
     }
 
     private void makeRoom() {
