@@ -57,6 +57,7 @@ public abstract class ByteStream extends EventEmitter {
     private boolean endQueued;
     private boolean failed;
     private boolean destroyed;
+    private boolean closed;
 
     private volatile @Nullable StreamPublisher publisher;
 
@@ -122,6 +123,12 @@ public abstract class ByteStream extends EventEmitter {
     public final boolean isDestroyed() {
         port.checkThread("isDestroyed");
         return destroyed;
+    }
+
+    /** Whether {@link #CLOSE} has been emitted, or is being: Node's {@code closed}. */
+    public final boolean isClosed() {
+        port.checkThread("isClosed");
+        return closed;
     }
 
     /**
@@ -215,6 +222,7 @@ public abstract class ByteStream extends EventEmitter {
             if (outcome == null) {
                 conclude(new Settled.Rejected<>(new IOException(this + " was destroyed before the end of its data.")));
             }
+            closed = true;
             emit(CLOSE);
         }));
     }
