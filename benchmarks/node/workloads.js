@@ -1,6 +1,7 @@
 // Node's side of the comparisons. Usage: node workloads.js NAME SIZE WARM_UP_SECONDS MEASURE_SECONDS
 // Prints the median nanoseconds per operation. The Java benchmarks of the same names say what each does.
 'use strict';
+const EventEmitter = require('node:events');
 const [name, sizeText, warmUpSeconds, measureSeconds] = process.argv.slice(2);
 const size = Number(sizeText);
 const MILLION = 1_000_000;
@@ -64,6 +65,15 @@ const workloads = {
   },
   async awaitLoop(done) {
     for (let i = 0; i < MILLION; i++) await Promise.resolve('value');
+    done(MILLION);
+  },
+  emitterOnce(done) {
+    const listeners = callbacks(() => {}), kept = new Array(1024);
+    for (let i = 0; i < MILLION; i++) {
+      const emitter = kept[i & 1023] = new EventEmitter();
+      emitter.once('text', listeners[i & 3]);
+      emitter.emit('text', 'value');
+    }
     done(MILLION);
   },
   // SIZE is 1 for a loop that is kept busy, otherwise 0.

@@ -13,20 +13,22 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Calls listeners as Node's {@code EventEmitter} does: synchronously inside {@link #emit}, and so in its phase, in the
  * order in which they were added. An emit calls those that were there when it began, whatever they add or remove.
+ * A listener whose {@link Registration} another thread has closed is not called again, even by an emit under way.
  *
  * <p>Use it as it is, or extend it. It belongs to its loop's thread, unless a method says "any thread".
  */
 public class EventEmitter {
     private final PhaseLoop loop;
-    private final LoopPort port;
 
-    /** Only events that have listeners. */
-    private final Map<Event<?>, ListenerList<Listener<?>>> listeners = new LinkedHashMap<>();
+    // The events that have listeners, in the order in which they got them. An emitter with one needs no map.
+    private @Nullable ListenerList oldest;
+    private @Nullable Map<Event<?>, ListenerList> others;
 
     /** An emitter of the calling thread's loop. */
     public EventEmitter() {
@@ -36,7 +38,6 @@ public class EventEmitter {
     /** An emitter of the given loop. Any thread. */
     public EventEmitter(PhaseLoop loop) {
         this.loop = required(loop, "new EventEmitter", "loop");
-        this.port = LoopPort.of(loop);
     }
 
     /** The loop that this emitter belongs to. Any thread. */
@@ -59,13 +60,13 @@ public class EventEmitter {
      * Either way its listeners are removed.
      */
     public final <T extends @Nullable Object> Promise<T> once(Event<T> event) {
-        port.checkThread("once");
+        port().checkThread("once");
         return NextEvent.of(this, required(event, "once", "event"), null);
     }
 
     /** Like {@link #once(Event)}, but an abort rejects it with an {@link AbortException}. */
     public final <T extends @Nullable Object> Promise<T> once(Event<T> event, AbortSignal signal) {
-        port.checkThread("once");
+        port().checkThread("once");
         return NextEvent.of(this, required(event, "once", "event"), required(signal, "once", "signal"));
     }
 
@@ -86,7 +87,7 @@ public class EventEmitter {
      * close the {@link Registration} instead.
      */
     public final <T extends @Nullable Object> void off(Event<T> event, Consumer<? super T> listener) {
-        ListenerList<Listener<?>> list = listenersOf("off", event);
+        ListenerList list = listenersOf("off", event);
         required(listener, "off", "listener");
         Listener<?> last = list == null ? null : list.lastOf(listener);
         if (last != null) {
@@ -96,26 +97,26 @@ public class EventEmitter {
 
     /** Removes the event's listeners. */
     public final void removeAllListeners(Event<?> event) {
-        port.checkThread("removeAllListeners");
-        listeners.remove(required(event, "removeAllListeners", "event"));
+        ListenerList list = listenersOf("removeAllListeners", event);
+        if (list != null) {
+            list.removeAll();
+        }
     }
 
     /** Removes the listeners of every event. */
     public final void removeAllListeners() {
-        port.checkThread("removeAllListeners");
-        listeners.clear();
+        lists("removeAllListeners").forEach(ListenerList::removeAll);
     }
 
     /** How many listeners the event has. */
     public final int listenerCount(Event<?> event) {
-        ListenerList<Listener<?>> list = listenersOf("listenerCount", event);
+        ListenerList list = listenersOf("listenerCount", event);
         return list == null ? 0 : list.size();
     }
 
     /** The events that have listeners. */
     public final List<Event<?>> eventNames() {
-        port.checkThread("eventNames");
-        return List.copyOf(listeners.keySet());
+        return lists("eventNames").stream().<Event<?>>map(list -> list.event).toList();
     }
 
     /** Like {@link #emit(Event, Object)}, for an event with no value. */
@@ -128,78 +129,74 @@ public class EventEmitter {
      * Calls the event's listeners, and returns whether there were any. What one throws is thrown from here, and the rest
      * are not called. An {@link Event#ERROR} with no listener is thrown as it is, even if checked.
      */
-    @SuppressWarnings("unchecked") // add() files each listener under an event of its type.
     public final <T extends @Nullable Object> boolean emit(Event<T> event, T value) {
-        ListenerList<Listener<?>> list = listenersOf("emit", event);
-        if (event == Event.ERROR) {
-            Throwable error = (Throwable) required(value, "emit", "error");
-            if (list == null) {
-                throw Failures.rethrow(error);
-            }
+        ListenerList list = listenersOf("emit", event);
+        Throwable error = event == Event.ERROR ? (Throwable) required(value, "emit", "error") : null;
+        boolean heard = list != null && list.call(value);
+        if (error != null && !heard) {
+            throw Failures.rethrow(error);
         }
-        if (list == null) {
-            return false;
-        }
-        List<Listener<?>> due = list.snapshot();
-        for (int i = 0; i < due.size(); i++) {
-            ((Listener<T>) due.get(i)).call(value);
-        }
-        return true;
+        return heard;
     }
 
-    /** Called after a listener has been added, for a source that starts when it is first heard. */
+    /**
+     * Node's {@code 'newListener'}, for a source that starts when it is first heard. It is called just before a listener
+     * is added, so that one is not counted yet and misses what is emitted from here: emit by {@code nextTick}.
+     */
     protected void listenerAdded(Event<?> event) {}
 
+    final LoopPort port() {
+        return LoopPort.of(loop);
+    }
+
+    /** The list has lost its last listener. */
+    final void forget(ListenerList list) {
+        if (list == oldest) {
+            oldest = null;
+        } else if (others != null && others.remove(list.event, list) && others.isEmpty()) {
+            others = null;
+        }
+    }
+
     private <T extends @Nullable Object> Registration add(
-            String method, Event<T> event, Consumer<? super T> callback, boolean once, boolean first) {
-        port.checkThread(method);
-        Listener<T> listener =
-                new Listener<>(required(event, method, "event"), required(callback, method, "listener"), once);
-        listeners.computeIfAbsent(event, unheard -> new ListenerList<>()).add(listener, first);
+            String method, Event<T> event, Consumer<? super T> callback, boolean once, boolean prepends) {
+        port().checkThread(method);
+        required(event, method, "event");
+        Listener<T> listener = new Listener<>(this, required(callback, method, "listener"), once);
         listenerAdded(event);
+        ListenerList list = find(event);
+        (list != null ? list : newList(event)).add(listener, prepends);
         return listener;
     }
 
-    private @Nullable ListenerList<Listener<?>> listenersOf(String method, Event<?> event) {
-        port.checkThread(method);
-        return listeners.get(required(event, method, "event"));
+    private ListenerList newList(Event<?> event) {
+        ListenerList list = new ListenerList(event);
+        if (oldest == null && others == null) {
+            oldest = list;
+            return list;
+        }
+        if (others == null) {
+            others = new LinkedHashMap<>(4);
+        }
+        others.put(event, list);
+        return list;
     }
 
-    private final class Listener<T extends @Nullable Object> extends ListenerList.Entry implements Registration {
-        private final Event<T> event;
-        private final Consumer<? super T> callback;
-        private final boolean once;
-        private boolean called;
+    private @Nullable ListenerList listenersOf(String method, Event<?> event) {
+        port().checkThread(method);
+        return find(required(event, method, "event"));
+    }
 
-        Listener(Event<T> event, Consumer<? super T> callback, boolean once) {
-            super(callback);
-            this.event = event;
-            this.callback = callback;
-            this.once = once;
+    private @Nullable ListenerList find(Event<?> event) {
+        if (oldest != null && oldest.event == event) {
+            return oldest;
         }
+        return others == null ? null : others.get(event);
+    }
 
-        void call(T value) {
-            if (once) {
-                // An earlier listener may have emitted the event again, and this one has heard that.
-                if (called) {
-                    return;
-                }
-                called = true;
-                remove();
-            }
-            callback.accept(value);
-        }
-
-        @Override
-        public void close() {
-            port.runOrDeliver(this::remove);
-        }
-
-        void remove() {
-            ListenerList<Listener<?>> list = listeners.get(event);
-            if (list != null && list.remove(this) && list.size() == 0) {
-                listeners.remove(event);
-            }
-        }
+    private List<ListenerList> lists(String method) {
+        port().checkThread(method);
+        return Stream.concat(Stream.ofNullable(oldest), others == null ? Stream.empty() : others.values().stream())
+                .toList();
     }
 }

@@ -1,10 +1,15 @@
 package io.phaseloop.events;
 
+import static io.phaseloop.support.Waits.onOtherThread;
 import static io.phaseloop.support.Waits.untilCollected;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.phaseloop.AbortSignal;
+import io.phaseloop.LoopDriver;
+import io.phaseloop.PhaseLoop;
 import io.phaseloop.PortFixture;
+import io.phaseloop.Promise;
 import io.phaseloop.Registration;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
@@ -37,16 +42,19 @@ class EventEmitterTest extends PortFixture {
     }
 
     @Test
-    void promiseHearsASourceThatEmitsAsSoonAsItIsHeard() {
+    void sourceHearsOfAListenerJustBeforeItIsAdded() {
         EventEmitter eager = new EventEmitter() {
             @Override
             protected void listenerAdded(Event<?> event) {
                 if (event == DATA) {
-                    emit(DATA, 7);
+                    log.add(listenerCount(DATA));
+                    log.add(emit(DATA, 6));
+                    loop.nextTick(() -> emit(DATA, 7));
                 }
             }
         };
         assertThat(driver.await(eager.once(DATA))).isEqualTo(7);
+        assertThat(log).containsExactly(0, false);
         assertThat(eager.eventNames()).isEmpty();
     }
 
@@ -57,6 +65,35 @@ class EventEmitterTest extends PortFixture {
         assertThat(thrownElsewhere(emitter.on(DATA, log::add)::close)).isNull();
         driver.runUntilIdle();
         assertThat(emitter.emit(DATA, 1)).isFalse();
+    }
+
+    @Test
+    void listenerClosedOnAnotherThreadMissesEvenTheEmitUnderWay() {
+        Registration second = emitter.on(DATA, log::add);
+        emitter.prependOnceListener(DATA, value -> onOtherThread(second::close));
+        emitter.emit(DATA, 1);
+        assertThat(emitter.emit(DATA, 2)).isFalse();
+        assertThat(log).isEmpty();
+        driver.runUntilIdle();
+        assertThat(emitter.eventNames()).isEmpty();
+    }
+
+    @Test
+    void errorIsThrownOnceAnotherThreadHasClosedItsOnlyListener() {
+        onOtherThread(emitter.on(Event.ERROR, log::add)::close);
+        assertThatThrownBy(() -> emitter.emit(Event.ERROR, failure)).isSameAs(failure);
+    }
+
+    @Test
+    void promiseBelongsToTheEmittersLoopWhereAThreadDrivesTwo() {
+        AbortSignal aborted = AbortSignal.abort();
+        try (LoopDriver newer = PhaseLoop.builder().driver()) {
+            assertThat(PhaseLoop.current()).isSameAs(newer.loop());
+            for (Promise<Integer> next : List.of(emitter.once(DATA), emitter.once(DATA, aborted))) {
+                assertThat(next.loop()).isSameAs(loop);
+                next.catchingAccept(reason -> {});
+            }
+        }
     }
 
     @Test
@@ -77,7 +114,8 @@ class EventEmitterTest extends PortFixture {
         List<Integer> expected = new ArrayList<>();
         for (int step = 0; step < 3000; step++) {
             int id = random.nextInt(pool.size());
-            int action = random.nextInt(4);
+            // The list grows long and shrinks again, since a long one is searched in another way.
+            int action = random.nextInt(step % 1000 < 300 ? 3 : 6);
             if (action == 0) {
                 emitter.on(DATA, pool.get(id));
                 expected.add(id);
