@@ -56,6 +56,10 @@ public final class CoreSurface implements Consumer<Op> {
         }
     }
 
+    PromiseOps promises() {
+        return promises;
+    }
+
     private Optional<Handle> target(Op op) {
         return Optional.ofNullable(handles.get(op.text("target")));
     }

@@ -1,22 +1,32 @@
 package io.phaseloop.conformance;
 
+import io.phaseloop.AbortException;
 import io.phaseloop.AggregateException;
 import io.phaseloop.LoopBuilder;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.VirtualClock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** What every surface shares for one run of one program: the clock, the trace, and the meaning of a callback. */
 public final class Interpreter {
     private final VirtualClock clock;
+    private final Supplier<String> context;
     private final List<String> trace = new ArrayList<>();
     private Consumer<Op> surface = op -> {};
 
     public Interpreter(VirtualClock clock) {
+        this(clock, () -> "");
+    }
+
+    /** {@code context} gives what each entry of the trace says about the context that it was made in. */
+    Interpreter(VirtualClock clock, Supplier<String> context) {
         this.clock = clock;
+        this.context = context;
     }
 
     /** Runs the program on a new virtual loop, with the surface that {@code surfaceOf} makes inside its main. */
@@ -54,7 +64,7 @@ public final class Interpreter {
         return new IllegalArgumentException("this surface has no op \"" + op.kind() + "\"");
     }
 
-    private void perform(List<Op> ops) {
+    void perform(List<Op> ops) {
         for (Op op : ops) {
             if (op.kind().equals("busy")) {
                 clock.busy(op.duration());
@@ -64,11 +74,17 @@ public final class Interpreter {
         }
     }
 
-    private void record(String label) {
-        trace.add(label + "@" + clock.elapsed().toMillis());
+    void record(String label) {
+        trace.add(label + context.get() + "@" + clock.elapsed().toMillis());
     }
 
-    private static String describe(Throwable reason) {
+    static String describe(Throwable reason) {
+        if (reason instanceof AbortException) {
+            return reason.getCause() == null ? "abort" : "abort(" + describe(reason.getCause()) + ")";
+        }
+        if (reason instanceof TimeoutException) {
+            return "timeout";
+        }
         if (reason instanceof AggregateException) {
             return "aggregate";
         }

@@ -14,6 +14,7 @@ import java.util.function.Function;
 public final class Replay {
     private static final Map<String, Function<Program, List<?>>> SURFACES = Map.of(
             "core", CoreSurface::replay,
+            "context", ContextSurface::replay,
             "reactor", ReactorSurface::replay,
             "rxjava", RxSurface::replay,
             "coroutines", CoroutineSurface::replay,
