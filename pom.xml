@@ -27,6 +27,7 @@
     <module>examples</module>
     <module>conformance</module>
     <module>benchmarks</module>
+    <module>api</module>
   </modules>
 
   <properties>
