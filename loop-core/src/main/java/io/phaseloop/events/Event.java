@@ -15,6 +15,9 @@ public final class Event<T extends @Nullable Object> {
     /** Node's {@code error}: emitting it with no listener throws the value. */
     public static final Event<Throwable> ERROR = named("error");
 
+    /** Node's {@code close}, which servers and streams share. */
+    public static final Event<@Nullable Void> CLOSE = named("close");
+
     private final String name;
 
     private Event(String name) {
