@@ -13,6 +13,7 @@ module io.phaseloop {
     exports io.phaseloop.function;
     exports io.phaseloop.net;
     exports io.phaseloop.spi;
+    exports io.phaseloop.spi.events;
     exports io.phaseloop.stream;
 
     uses io.phaseloop.spi.LastResort.Library;

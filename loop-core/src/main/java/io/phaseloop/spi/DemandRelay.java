@@ -1,7 +1,6 @@
 package io.phaseloop.spi;
 
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * A {@link Relay} with backpressure. It asks the source only for what the subscriber has asked for, so that no value
@@ -16,7 +15,7 @@ public abstract class DemandRelay<T> extends Relay<T> {
     private final int refill;
 
     /** Requested by the subscriber, and not yet from the source. */
-    private final AtomicLong wanted = new AtomicLong();
+    private final Demand wanted = new Demand();
 
     private final AtomicInteger room;
 
@@ -41,7 +40,7 @@ public abstract class DemandRelay<T> extends Relay<T> {
         if (count <= 0) {
             cutShort(Arguments.badRequest(count));
         } else {
-            wanted.accumulateAndGet(count, DemandRelay::addCapped);
+            wanted.add(count);
             forward();
         }
     }
@@ -61,11 +60,6 @@ public abstract class DemandRelay<T> extends Relay<T> {
         }
     }
 
-    static long addCapped(long demand, long more) {
-        long sum = demand + more;
-        return sum < 0 ? Long.MAX_VALUE : sum;
-    }
-
     private void forward() {
         if (forwarding.getAndIncrement() == 0) {
             forwardUntilQuiet();
@@ -75,9 +69,8 @@ public abstract class DemandRelay<T> extends Relay<T> {
     private void forwardUntilQuiet() {
         int calls = 1;
         do {
-            int count = (int) Math.min(wanted.get(), room.get());
+            int count = wanted.take(room.get());
             if (count > 0 && !isOver()) {
-                wanted.addAndGet(-count);
                 room.addAndGet(-count);
                 requestFromSource(count);
             }

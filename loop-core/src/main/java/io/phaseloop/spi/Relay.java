@@ -9,7 +9,6 @@ import io.phaseloop.LoopPort.CloseNotice;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jctools.queues.atomic.SpscUnboundedAtomicArrayQueue;
 import org.jspecify.annotations.Nullable;
@@ -27,25 +26,21 @@ public abstract class Relay<T> {
     /** A source that sends this many more values while the loop is closing is taken to be endless. */
     private static final int MOST_WHILE_CLOSING = 1 << 16;
 
-    // Who may take from the queue and signal the subscriber: whoever moves the state from IDLE.
-    private static final int IDLE = 0;
-    private static final int DELIVERING = 1;
-    private static final int STOPPING = 2;
-    private static final int STOPPED = 3;
-
     private final Worker scheduler;
     private final LoopPort port;
     private final Lane lane;
     private final int chunkSize;
     private final AsyncLocal.Snapshot subscribersValues = AsyncLocal.snapshot();
     private final Callback callback = new Callback();
-    private final AtomicInteger state = new AtomicInteger(IDLE);
+
+    /** Only who is inside may take from the queue, until the last signal has begun. */
+    private final SignalGate gate = new SignalGate();
 
     /** Null while the source is running, then its failure if it has one. */
     private final AtomicReference<@Nullable Optional<Throwable>> end = new AtomicReference<>();
 
     private volatile @Nullable Queue<T> values;
-    private volatile @Nullable LoopClosedException loopEnd;
+    private volatile boolean finished;
     private volatile boolean cancelled;
     private volatile boolean closing;
     private int countWhileClosing;
@@ -81,7 +76,7 @@ public abstract class Relay<T> {
     protected void begin() {
         if (!port.addCloseNotice(callback)) {
             callback.ended(port.closedException());
-        } else if (state.get() == STOPPED) {
+        } else if (finished) {
             port.removeCloseNotice(callback);
         }
     }
@@ -119,13 +114,13 @@ public abstract class Relay<T> {
         if (!cancelled) {
             cancelled = true;
             cancelSource();
-            stop();
+            stop(null);
         }
     }
 
     /** Whether the subscriber will hear no more. */
     public final boolean isOver() {
-        return state.get() >= STOPPING;
+        return gate.isClosed();
     }
 
     /** Loop thread only. The subscriber has had a value. */
@@ -167,31 +162,28 @@ public abstract class Relay<T> {
     /** Only a loop that is ending refuses, and its notice tells the subscriber. */
     private void post() {
         lane.offer(port.observe("emitOn", onSchedule(callback)), Admission.ALWAYS);
-        if (state.get() == STOPPED) {
+        if (finished) {
             discardWaiting();
         }
     }
 
     private void deliverNext() {
-        if (!state.compareAndSet(IDLE, DELIVERING)) {
-            discardWaiting();
+        if (!gate.enter()) {
             return;
         }
         Queue<T> queue = values;
         T value = queue == null ? null : queue.poll();
-        if (value == null) {
-            finish(sourceFailure());
-            return;
-        }
         try {
+            if (value == null) {
+                stop(sourceFailure());
+                return;
+            }
             deliverWithValues(value);
         } catch (Throwable failure) {
             cancel();
             throw failure;
         } finally {
-            if (!state.compareAndSet(DELIVERING, IDLE)) {
-                finish(loopEnd);
-            }
+            gate.leave();
         }
         delivered();
     }
@@ -215,14 +207,12 @@ public abstract class Relay<T> {
     }
 
     /** Finishes now or, if a value is being delivered, leaves that to its callback. */
-    private void stop() {
-        if (state.getAndUpdate(now -> now < STOPPING ? STOPPING : now) == IDLE) {
-            finish(loopEnd);
-        }
+    private void stop(@Nullable Throwable failure) {
+        gate.close(() -> finish(failure));
     }
 
     private void finish(@Nullable Throwable failure) {
-        state.set(STOPPED);
+        finished = true;
         port.removeCloseNotice(callback);
         discardWaiting();
         if (!cancelled) {
@@ -230,7 +220,7 @@ public abstract class Relay<T> {
         }
     }
 
-    /** Once stopped, the source's thread, the loop's and the canceller's may all come to take from the queue. */
+    /** Once finished, the source's thread and the one that finished may both come to take from the queue. */
     private void discardWaiting() {
         Queue<T> queue = values;
         if (queue != null) {
@@ -262,9 +252,9 @@ public abstract class Relay<T> {
 
         @Override
         public void ended(LoopClosedException why) {
-            loopEnd = withSourceFailure(why);
+            LoopClosedException failure = withSourceFailure(why);
             cancelSource();
-            stop();
+            stop(failure);
         }
 
         /** All the loop's waiters share {@code why}, so it must not carry this source's failure, and may itself be that. */

@@ -5,19 +5,19 @@ import static io.phaseloop.internal.Checks.required;
 import io.phaseloop.LoopClosedException;
 import io.phaseloop.LoopPort;
 import io.phaseloop.Settled;
+import io.phaseloop.spi.Arguments;
+import io.phaseloop.spi.Demand;
+import io.phaseloop.spi.SignalGate;
 import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a subscriber's demand into a stream's flow. It holds no data: without demand the stream is simply paused.
  *
  * <p>Any thread may subscribe, request and cancel. The loop's thread sends the data, but the news that the loop has
- * ended can come on any thread, even during {@code onSubscribe} or {@code onNext}. So whoever signals holds the
- * {@link #turn}, and a last signal that finds it taken is sent by the holder afterwards.
+ * ended can come on any thread, even during {@code onSubscribe} or {@code onNext}. A {@link SignalGate} keeps them
+ * apart.
  */
 final class StreamPublisher implements Flow.Publisher<byte[]> {
     private final ByteStream stream;
@@ -25,11 +25,10 @@ final class StreamPublisher implements Flow.Publisher<byte[]> {
     private final Link link = new Link();
     private final AtomicBoolean taken = new AtomicBoolean();
     private final AtomicBoolean opened = new AtomicBoolean();
-    private final AtomicLong demand = new AtomicLong();
-    private final AtomicReference<@Nullable Settled<?>> last = new AtomicReference<>();
+    private final Demand demand = new Demand();
 
-    /** How many hold or want the right to signal. The subscription holds it until it is opened on the loop. */
-    private final AtomicInteger turn = new AtomicInteger(1);
+    /** Occupied until the subscription has been opened on the loop, so that an earlier outcome waits for it. */
+    private final SignalGate gate = new SignalGate();
 
     /** Null before the subscription, and after a cancellation or the last signal. */
     private volatile Flow.@Nullable Subscriber<? super byte[]> subscriber;
@@ -37,6 +36,7 @@ final class StreamPublisher implements Flow.Publisher<byte[]> {
     StreamPublisher(ByteStream stream, LoopPort port) {
         this.stream = stream;
         this.port = port;
+        gate.enter();
     }
 
     @Override
@@ -64,32 +64,28 @@ final class StreamPublisher implements Flow.Publisher<byte[]> {
 
     /** Loop thread only. */
     boolean hasDemand() {
-        return demand.get() > 0 && turn.get() == 0 && subscriber != null;
+        return demand.outstanding() > 0 && gate.isFree() && subscriber != null;
     }
 
     /** Loop thread only, when there is demand. */
     void next(byte[] chunk) {
         Flow.Subscriber<? super byte[]> target = subscriber;
-        if (target == null || !turn.compareAndSet(0, 1)) {
+        if (target == null || !gate.enter()) {
             return;
         }
-        if (demand.get() != Long.MAX_VALUE) {
-            demand.decrementAndGet();
-        }
+        demand.take(1);
         try {
             target.onNext(chunk);
         } catch (Throwable broken) {
             link.cancel();
             port.reportUncaught(broken);
         }
-        endTurn();
+        gate.leave();
     }
 
     /** Any thread. The first outcome is the last signal. */
     void finish(Settled<?> outcome) {
-        if (last.compareAndSet(null, outcome) && turn.getAndIncrement() == 0) {
-            signalLast();
-        }
+        gate.close(() -> signalLast(outcome));
     }
 
     private void openOnLoop() {
@@ -107,20 +103,14 @@ final class StreamPublisher implements Flow.Publisher<byte[]> {
             finish(outcome);
         }
         if (opened.compareAndSet(false, true)) {
-            endTurn();
+            gate.leave();
         }
     }
 
-    private void endTurn() {
-        if (turn.decrementAndGet() != 0) {
-            signalLast();
-        }
-    }
-
-    private void signalLast() {
+    private void signalLast(Settled<?> outcome) {
         Flow.Subscriber<? super byte[]> target = subscriber;
         detach();
-        if (target != null && last.get() instanceof Settled.Rejected<?> rejected) {
+        if (target != null && outcome instanceof Settled.Rejected<?> rejected) {
             target.onError(rejected.reason());
         } else if (target != null) {
             target.onComplete();
@@ -132,10 +122,6 @@ final class StreamPublisher implements Flow.Publisher<byte[]> {
         port.removeCloseNotice(link);
     }
 
-    private static long saturatedSum(long a, long b) {
-        return a + b < 0 ? Long.MAX_VALUE : a + b;
-    }
-
     private final class Link implements Flow.Subscription, LoopPort.CloseNotice {
         @Override
         public void request(long count) {
@@ -143,13 +129,12 @@ final class StreamPublisher implements Flow.Publisher<byte[]> {
                 return;
             }
             if (count <= 0) {
-                Throwable misuse = new IllegalArgumentException("request() was given " + count
-                        + ". Reactive Streams rule 3.9 forbids a non-positive subscription request.");
+                Throwable misuse = Arguments.badRequest(count);
                 port.runOrDeliver(() -> {
                     stream.destroy();
                     finish(new Settled.Rejected<>(misuse));
                 });
-            } else if (demand.getAndAccumulate(count, StreamPublisher::saturatedSum) == 0) {
+            } else if (demand.add(count)) {
                 port.runOrDeliver(stream::queueFlow);
             }
         }

@@ -2,7 +2,7 @@ package io.phaseloop.coroutines
 
 import io.phaseloop.events.Event
 import io.phaseloop.events.EventEmitter
-import io.phaseloop.spi.EventPublisher
+import io.phaseloop.spi.events.EventPublisher
 import io.phaseloop.stream.ByteStream
 import java.util.concurrent.Flow.Publisher
 import java.util.concurrent.Flow.Subscriber
@@ -16,21 +16,27 @@ import kotlinx.coroutines.flow.flow
  * listening starts in the poll phase.
  *
  * An emitter cannot be suspended, so up to [capacity] events wait for a busy collector, and [overflow] decides about
- * the next. [Event.ERROR] fails the flow behind the waiting events, and so does the closing of the loop. A loop that
- * runs dry completes it.
+ * the next. Behind the waiting events, the flow completes at the event [until] or at a stream's `CLOSE`, and fails at
+ * [Event.ERROR]. Closing the loop fails it, and a loop that runs dry completes it.
  */
 public fun <T : Any> EventEmitter.events(
     event: Event<T>,
     capacity: Int,
     overflow: EventOverflow,
-): Flow<T> = EventPublisher(this, event, capacity, overflow.policy, ::IllegalStateException).pulled()
+    until: Event<*>? = null,
+): Flow<T> = EventPublisher.events(this, event, overflow.beyond(capacity)).pulledUntil(until)
 
 /** Like [events], but counts the event from 0, so it also serves one that has no value. */
 public fun EventEmitter.occurrences(
     event: Event<*>,
     capacity: Int,
     overflow: EventOverflow,
-): Flow<Long> = EventPublisher.occurrences(this, event, capacity, overflow.policy, ::IllegalStateException).pulled()
+    until: Event<*>? = null,
+): Flow<Long> = EventPublisher.occurrences(this, event, overflow.beyond(capacity)).pulledUntil(until)
+
+private fun EventOverflow.beyond(capacity: Int) = EventPublisher.Buffering(capacity, policy, ::IllegalStateException)
+
+private fun <T : Any> EventPublisher<T>.pulledUntil(ending: Event<*>?) = (ending?.let(::until) ?: this).pulled()
 
 /** What happens to an event that finds the buffer of [events] full. `BufferOverflow` has no way to fail. */
 public enum class EventOverflow(internal val policy: EventPublisher.Overflow) {

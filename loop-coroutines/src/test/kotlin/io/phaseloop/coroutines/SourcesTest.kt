@@ -51,6 +51,21 @@ class SourcesTest {
     }
 
     @Test
+    fun endingEventCompletesTheFlowBehindWhatIsWaiting() {
+        val heard = runVirtual { loop ->
+            val emitter = EventEmitter()
+            val done = Event.named<Void?>("done")
+            loop.setImmediate {
+                (1..3).forEach { emitter.emit(number, it) }
+                emitter.emit(done)
+                emitter.emit(number, 4)
+            }
+            emitter.events(number, 9, EventOverflow.ERROR, until = done).toList()
+        }
+        assertThat(heard).containsExactly(1, 2, 3)
+    }
+
+    @Test
     fun collectionThatStopsRemovesItsListeners() {
         runVirtual { loop ->
             val emitter = EventEmitter()

@@ -1,7 +1,6 @@
 package io.phaseloop.reactor;
 
 import io.phaseloop.spi.DemandRelay;
-import io.phaseloop.spi.Worker;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
@@ -17,10 +16,10 @@ import reactor.util.context.Context;
 
 /** The {@code emitOn} operator. It is not {@code Fuseable}, so no neighbour's work moves across it. */
 final class EmitOn<T> implements Function<Publisher<T>, Publisher<T>> {
-    private final Worker scheduler;
+    private final ReactorScheduler scheduler;
     private final int prefetch;
 
-    EmitOn(Worker scheduler, int prefetch) {
+    EmitOn(ReactorScheduler scheduler, int prefetch) {
         this.scheduler = scheduler;
         this.prefetch = prefetch;
     }
@@ -37,7 +36,18 @@ final class EmitOn<T> implements Function<Publisher<T>, Publisher<T>> {
 
         @Override
         public void subscribe(CoreSubscriber<? super T> subscriber) {
-            source.subscribe(new SubscriberRelay<T>(subscriber, scheduler, prefetch));
+            source.subscribe(new SubscriberRelay<T>(subscriber, scheduler, prefetch, false));
+        }
+
+        @Override
+        @SuppressWarnings("rawtypes") // As Reactor declares it.
+        public @Nullable Object scanUnsafe(Attr key) {
+            return Scans.ofHop(scheduler, key, super::scanUnsafe);
+        }
+
+        @Override
+        public int getPrefetch() {
+            return prefetch;
         }
     }
 
@@ -48,16 +58,26 @@ final class EmitOn<T> implements Function<Publisher<T>, Publisher<T>> {
 
         @Override
         public void subscribe(CoreSubscriber<? super T> subscriber) {
-            source.subscribe(new SubscriberRelay<T>(subscriber, scheduler, 2));
+            source.subscribe(new SubscriberRelay<T>(subscriber, scheduler, 2, true));
+        }
+
+        @Override
+        @SuppressWarnings("rawtypes") // As Reactor declares it.
+        public @Nullable Object scanUnsafe(Attr key) {
+            return Scans.ofHop(scheduler, key, super::scanUnsafe);
         }
     }
 
     private static final class SubscriberRelay<T> extends DemandRelay<T> implements CoreSubscriber<T>, Subscription {
         private final CoreSubscriber<? super T> subscriber;
+        private final boolean isMono;
         private Subscription source = Operators.emptySubscription();
+        private boolean hadValue;
 
-        SubscriberRelay(CoreSubscriber<? super T> subscriber, Worker scheduler, int prefetch) {
-            super(scheduler, prefetch);
+        SubscriberRelay(
+                CoreSubscriber<? super T> subscriber, ReactorScheduler scheduler, int prefetch, boolean isMono) {
+            super(scheduler.root, prefetch);
+            this.isMono = isMono;
             this.subscriber = subscriber;
         }
 
@@ -75,12 +95,14 @@ final class EmitOn<T> implements Function<Publisher<T>, Publisher<T>> {
 
         @Override
         protected void deliver(T value) {
+            hadValue = true;
             subscriber.onNext(value);
         }
 
         @Override
         protected void deliverEnd(@Nullable Throwable failure) {
-            if (failure == null) {
+            // A Mono that has given its value has succeeded, whatever happens to the loop afterwards.
+            if (failure == null || (isMono && hadValue)) {
                 subscriber.onComplete();
             } else {
                 subscriber.onError(failure);

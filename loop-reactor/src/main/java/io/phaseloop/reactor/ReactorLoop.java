@@ -17,10 +17,10 @@ import io.phaseloop.events.Event;
 import io.phaseloop.events.EventEmitter;
 import io.phaseloop.function.CheckedFunction;
 import io.phaseloop.spi.DemandRelay;
-import io.phaseloop.spi.EventPublisher;
 import io.phaseloop.spi.Install;
-import io.phaseloop.spi.PromiseCall;
 import io.phaseloop.spi.PromiseSink;
+import io.phaseloop.spi.events.EventPublisher;
+import io.phaseloop.spi.events.EventPublisher.Buffering;
 import io.phaseloop.stream.ByteStream;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
@@ -31,8 +31,10 @@ import reactor.core.Exceptions;
 import reactor.core.publisher.BufferOverflowStrategy;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Operators;
 import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
+import reactor.util.context.Context;
 
 /**
  * Project Reactor on a loop. Any thread may call a method, and subscribe to its result, unless it says otherwise.
@@ -73,7 +75,7 @@ public final class ReactorLoop {
     /** Like {@link #emitOn(Scheduler)}, requesting at most {@code prefetch} elements ahead. */
     public static <T> Function<Publisher<T>, Publisher<T>> emitOn(Scheduler scheduler, int prefetch) {
         if (required(scheduler, "emitOn", "scheduler") instanceof ReactorScheduler phase) {
-            return new EmitOn<>(phase.root, positive(prefetch, "emitOn", "prefetch"));
+            return new EmitOn<>(phase, positive(prefetch, "emitOn", "prefetch"));
         }
         throw new IllegalArgumentException("emitOn() was given " + scheduler + ", which is not a phase of a loop."
                 + " Pass one from ReactorLoop.schedulers(), or use publishOn().");
@@ -91,6 +93,9 @@ public final class ReactorLoop {
      * Calls the function on the loop for each subscriber: at once on the loop's thread, otherwise in the poll phase. The
      * outcome is signalled in the microtask of a {@code then}; a null value is an empty {@code Mono}. If the loop ends
      * first, it fails with a {@link LoopClosedException}.
+     *
+     * <p>The subscriber's {@link Context} follows the function's callbacks and promises, as an {@link AsyncLocal} value
+     * does, to each {@link #toPromise(Mono)} among them.
      */
     public static <T> Mono<T> fromPromise(PhaseLoop loop, Callable<? extends Promise<? extends @Nullable T>> function) {
         required(function, "fromPromise", "function");
@@ -100,13 +105,7 @@ public final class ReactorLoop {
     /** Like {@link #fromPromise(PhaseLoop, Callable)}, with a signal that is aborted if the subscriber cancels. */
     public static <T> Mono<T> fromPromise(
             PhaseLoop loop, CheckedFunction<AbortSignal, ? extends Promise<? extends @Nullable T>> function) {
-        required(loop, "fromPromise", "loop");
-        required(function, "fromPromise", "function");
-        return Mono.create(sink -> {
-            PromiseCall<@Nullable T> call = new PromiseCall<@Nullable T>(loop, function, sink::success, sink::error);
-            sink.onCancel(call::cancel);
-            call.start();
-        });
+        return PromiseMono.of(required(loop, "fromPromise", "loop"), required(function, "fromPromise", "function"));
     }
 
     /**
@@ -125,30 +124,55 @@ public final class ReactorLoop {
     private static <T> Promise<@Nullable T> subscribe(Mono<T> source, @Nullable AbortSignal signal) {
         required(source, "toPromise", "source");
         return PromiseSink.<@Nullable T>toPromise(
-                signal, sink -> source.subscribe(sink::resolve, sink::reject, sink::resolveEmpty)::dispose);
+                signal,
+                sink -> source.subscribe(sink::resolve, sink::reject, sink::resolveEmpty, CallersContext.current())
+                        ::dispose);
     }
 
     /**
      * The values of an event, each signalled inside its {@code emit}. Without demand, up to {@code capacity} wait, and
-     * beyond that {@code overflow} applies. {@link Event#ERROR} and the closing of the loop are errors; a loop that runs
-     * dry completes it. Off the loop's thread, listening starts in the poll phase.
+     * beyond that {@code overflow} applies; what is dropped goes to {@code doOnDiscard}. Off the loop's thread, listening
+     * starts in the poll phase.
+     *
+     * <p>It completes at a stream's {@link ByteStream#CLOSE}, and when the loop runs dry. {@link Event#ERROR} and the
+     * closing of the loop are errors.
      */
     public static <T> Flux<T> events(
             EventEmitter emitter, Event<T> event, int capacity, BufferOverflowStrategy overflow) {
-        return Flux.from(FlowAdapters.toPublisher(new EventPublisher<>(
-                emitter, event, capacity, policy("events", overflow), Exceptions::failWithOverflow)));
+        return toFlux(EventPublisher.events(emitter, event, buffering("events", capacity, overflow)));
     }
 
-    /** Like {@link #events}, but counts the event from 0, so it also serves one that has no value. */
+    /** Like {@link #events(EventEmitter, Event, int, BufferOverflowStrategy)}, and completes at the event {@code until}. */
+    public static <T> Flux<T> events(
+            EventEmitter emitter, Event<T> event, int capacity, BufferOverflowStrategy overflow, Event<?> until) {
+        return toFlux(EventPublisher.events(emitter, event, buffering("events", capacity, overflow))
+                .until(until));
+    }
+
+    /** Counts an event from 0, by the rules for its values above, and so also serves one that has no value. */
     public static Flux<Long> occurrences(
             EventEmitter emitter, Event<?> event, int capacity, BufferOverflowStrategy overflow) {
-        return Flux.from(FlowAdapters.toPublisher(EventPublisher.occurrences(
-                emitter, event, capacity, policy("occurrences", overflow), Exceptions::failWithOverflow)));
+        return toFlux(EventPublisher.occurrences(emitter, event, buffering("occurrences", capacity, overflow)));
     }
 
-    private static EventPublisher.Overflow policy(String method, BufferOverflowStrategy overflow) {
-        return EventPublisher.Overflow.valueOf(
-                required(overflow, method, "overflow").name());
+    /** Like {@link #occurrences(EventEmitter, Event, int, BufferOverflowStrategy)}, and completes at the event {@code until}. */
+    public static Flux<Long> occurrences(
+            EventEmitter emitter, Event<?> event, int capacity, BufferOverflowStrategy overflow, Event<?> until) {
+        return toFlux(EventPublisher.occurrences(emitter, event, buffering("occurrences", capacity, overflow))
+                .until(until));
+    }
+
+    private static Buffering buffering(String method, int capacity, BufferOverflowStrategy overflow) {
+        String policy = required(overflow, method, "overflow").name();
+        return new Buffering(capacity, EventPublisher.Overflow.valueOf(policy), Exceptions::failWithOverflow);
+    }
+
+    private static <T> Flux<T> toFlux(EventPublisher<T> events) {
+        return Flux.deferContextual(view -> {
+            Context context = Context.of(view);
+            return FlowAdapters.<T>toPublisher(
+                    subscriber -> events.subscribe(subscriber, dropped -> Operators.onDiscard(dropped, context)));
+        });
     }
 
     /**

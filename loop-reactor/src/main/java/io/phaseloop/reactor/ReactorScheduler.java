@@ -5,12 +5,14 @@ import io.phaseloop.PhaseLoop;
 import io.phaseloop.PhaseScheduler;
 import io.phaseloop.spi.Clocks;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
+import reactor.core.Scannable;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Scheduler;
 
 /** One view of one phase. Disposing it ends its own tasks and workers, and nothing else. */
-class ReactorScheduler implements Scheduler {
+final class ReactorScheduler implements Scheduler, Scannable {
     final io.phaseloop.spi.Worker root;
     private final PhaseLoop loop;
     private final ReactorWorker direct;
@@ -18,7 +20,7 @@ class ReactorScheduler implements Scheduler {
     ReactorScheduler(PhaseScheduler phase) {
         this.root = new io.phaseloop.spi.Worker(phase, Admission.LIMITED);
         this.loop = phase.loop();
-        this.direct = new ReactorWorker(root);
+        this.direct = new ReactorWorker(this, root);
     }
 
     @Override
@@ -38,7 +40,7 @@ class ReactorScheduler implements Scheduler {
 
     @Override
     public Worker createWorker() {
-        return new ReactorWorker(root.newChild());
+        return new ReactorWorker(this, root.newChild());
     }
 
     @Override
@@ -61,12 +63,18 @@ class ReactorScheduler implements Scheduler {
 
     @Override
     public Mono<Void> disposeGracefully() {
-        return Mono.defer(() -> Mono.fromCompletionStage(root.disposeGracefully()));
+        return Mono.create(sink -> root.disposeGracefully().thenRun(sink::success));
     }
 
     @Override
     public boolean isDisposed() {
         return root.isDisposed() || root.isDraining() || loop.isShutdown();
+    }
+
+    @Override
+    @SuppressWarnings("rawtypes") // As Reactor declares it.
+    public @Nullable Object scanUnsafe(Attr key) {
+        return Attr.CAPACITY.equals(key) ? Integer.valueOf(1) : Scans.ofScheduler(this, key);
     }
 
     @Override

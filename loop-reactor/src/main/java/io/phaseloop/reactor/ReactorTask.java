@@ -23,10 +23,10 @@ final class ReactorTask extends Task implements Disposable {
         return isOver();
     }
 
-    /** Reactor's error path is not public, but a task that fails on one of its schedulers takes it. */
+    /** Reactor's error path is not public, but a task that fails on this worker takes it, with no schedule hook. */
     @Override
     protected boolean onFailure(Throwable failure) {
-        Schedulers.fromExecutor(Runnable::run).schedule(() -> {
+        Schedulers.single(Schedulers.immediate()).createWorker().schedule(() -> {
             throw Exceptions.propagate(failure);
         });
         return true;

@@ -3,18 +3,22 @@ package io.phaseloop.reactor;
 import io.phaseloop.LoopPort;
 import io.phaseloop.spi.Worker;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 import reactor.core.Exceptions;
+import reactor.core.Scannable;
 import reactor.core.scheduler.Scheduler;
 
 /** A loop's worker in Reactor's terms, where a refusal is thrown. */
-final class ReactorWorker implements Scheduler.Worker {
+final class ReactorWorker implements Scheduler.Worker, Scannable {
+    private final Scheduler scheduler;
     private final Worker worker;
 
     /** Not the scheduler's disposal: {@code subscribeOn} swallows the refusal of a worker that says it is disposed. */
     private volatile boolean disposed;
 
-    ReactorWorker(Worker worker) {
+    ReactorWorker(Scheduler scheduler, Worker worker) {
+        this.scheduler = scheduler;
         this.worker = worker;
     }
 
@@ -45,6 +49,17 @@ final class ReactorWorker implements Scheduler.Worker {
     @Override
     public boolean isDisposed() {
         return disposed;
+    }
+
+    @Override
+    @SuppressWarnings("rawtypes") // As Reactor declares it.
+    public @Nullable Object scanUnsafe(Attr key) {
+        return Attr.PARENT.equals(key) ? scheduler : Scans.ofScheduler(this, key);
+    }
+
+    @Override
+    public String toString() {
+        return scheduler + ".worker";
     }
 
     private Disposable orReject(boolean accepted, ReactorTask task) {

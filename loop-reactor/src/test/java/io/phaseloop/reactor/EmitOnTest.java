@@ -3,6 +3,7 @@ package io.phaseloop.reactor;
 import static io.phaseloop.reactor.ReactorLoop.emitOn;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.micrometer.context.ContextRegistry;
 import io.phaseloop.AbortController;
@@ -20,6 +21,7 @@ import reactor.core.publisher.Mono;
 import reactor.core.publisher.Operators;
 import reactor.core.scheduler.Schedulers;
 import reactor.test.publisher.TestPublisher;
+import reactor.test.subscriber.TestSubscriber;
 import reactor.util.context.Context;
 
 class EmitOnTest extends OnDrivenLoop {
@@ -157,5 +159,54 @@ class EmitOnTest extends OnDrivenLoop {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> emitOn(Schedulers.immediate()))
                 .withMessageContaining("ReactorLoop.schedulers()");
+    }
+
+    enum Interruption {
+        LOOP_ABORTS,
+        SIGNAL_ABORTS,
+        SCHEDULER_IS_DISPOSED
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void monoThatHasGivenItsValueCompletes(Interruption interruption) {
+        AbortController controller = new AbortController(loop);
+        TestPublisher<Integer> source = TestPublisher.create();
+        Mono<Integer> mono = Mono.fromDirect(source)
+                .transform(emitOn(on.check()))
+                .transform(ReactorLoop.abortOn(controller.signal()));
+        TestSubscriber<Integer> seen = mono.subscribeWith(TestSubscriber.create());
+        source.next(1);
+        driver.runUntilIdle();
+        switch (interruption) {
+            case LOOP_ABORTS -> {
+                loop.nextTick(() -> {
+                    throw new IllegalStateException("unrelated");
+                });
+                assertThatThrownBy(driver::runUntilIdle).hasMessage("unrelated");
+            }
+            case SIGNAL_ABORTS -> controller.abort();
+            case SCHEDULER_IS_DISPOSED -> {
+                on.check().dispose();
+                source.complete();
+                driver.runUntilIdle();
+            }
+        }
+        assertThat(seen.getReceivedOnNext()).containsExactly(1);
+        assertThat(seen.isTerminatedComplete()).isTrue();
+    }
+
+    @Test
+    void abortInsideOnNextStopsASynchronousSource() {
+        AbortController controller = new AbortController(loop);
+        Flux.range(1, 9)
+                .transform(ReactorLoop.abortOn(controller.signal()))
+                .subscribe(
+                        value -> {
+                            controller.abort();
+                            note(value);
+                        },
+                        failure -> note(failure.getClass().getSimpleName()));
+        assertThat(log).containsExactly("1 MAIN", "AbortException MAIN");
     }
 }

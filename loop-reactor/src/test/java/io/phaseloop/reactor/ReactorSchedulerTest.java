@@ -7,12 +7,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.phaseloop.PhaseLoop;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import reactor.core.Disposable;
+import reactor.core.Scannable;
+import reactor.core.Scannable.Attr;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Hooks;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
@@ -153,5 +158,83 @@ class ReactorSchedulerTest extends OnDrivenLoop {
                 .startsWith("own");
         elastic.dispose();
         own.dispose();
+    }
+
+    @Test
+    void scheduleHookRunsOnceForATaskThatFails() {
+        Thread.currentThread().setUncaughtExceptionHandler((thread, e) -> log.add("reported"));
+        Schedulers.onScheduleHook("test", task -> {
+            log.add("hook");
+            return task;
+        });
+        on.check().schedule(() -> {
+            throw new IllegalStateException("boom");
+        });
+        driver.runUntilIdle();
+        assertThat(log).containsExactly("hook", "reported");
+    }
+
+    @Test
+    void givingUpOnGracefulDisposalDropsNoErrorAndLeavesOthersWaiting() {
+        Hooks.onErrorDropped(failure -> log.add("dropped " + failure));
+        try {
+            on.check().schedule(() -> log.add("task"), 2000, MILLISECONDS);
+            Mono<Void> disposal = on.check().disposeGracefully();
+            disposal.timeout(Duration.ofMillis(50), on.timers()).subscribe(null, late -> log.add("timed out"));
+            disposal.subscribe(null, null, () -> log.add("disposed"));
+            driver.runUntilIdle();
+        } finally {
+            Hooks.resetOnErrorDropped();
+        }
+        assertThat(log).containsExactly("timed out", "task", "disposed");
+    }
+
+    @Test
+    void schedulersWorkersAndEmitOnAnswerAScan() {
+        Scheduler check = on.check();
+        Scannable scheduler = Scannable.from(check);
+        Scannable worker = Scannable.from(check.createWorker());
+        assertThat(scheduler.name()).isEqualTo(check.toString());
+        assertThat(scheduler.scan(Attr.CAPACITY)).isEqualTo(1);
+        assertThat(worker.name()).isEqualTo(check + ".worker");
+        assertThat(worker.scan(Attr.PARENT)).isSameAs(check);
+        for (Object hop : List.of(
+                Flux.never().transform(ReactorLoop.emitOn(check)), Mono.never().transform(ReactorLoop.emitOn(check)))) {
+            assertThat(Scannable.from(hop).scan(Attr.RUN_ON)).isSameAs(check);
+            assertThat(Scannable.from(hop).scan(Attr.RUN_STYLE)).isEqualTo(Attr.RunStyle.ASYNC);
+        }
+        assertThat(scheduler.scan(Attr.TERMINATED)).isFalse();
+        check.dispose();
+        assertThat(scheduler.scan(Attr.TERMINATED)).isTrue();
+        assertThat(scheduler.scan(Attr.CANCELLED)).isTrue();
+    }
+
+    @Test
+    void installTakesOnlyParallelWhateverAnotherThreadAsksFor() {
+        Scheduler single = Schedulers.single();
+        Scheduler elastic = Schedulers.boundedElastic();
+        AtomicBoolean over = new AtomicBoolean();
+        CompletableFuture<Void> asker = CompletableFuture.runAsync(() -> {
+            while (!over.get()) {
+                assertThat(Schedulers.parallel().isDisposed()).isFalse();
+                assertThat(Schedulers.single()).isSameAs(single);
+                assertThat(Schedulers.boundedElastic()).isSameAs(elastic);
+            }
+        });
+        try {
+            for (int round = 0; round < 500; round++) {
+                try (var unused = ReactorLoop.install(loop)) {
+                    Scheduler own = Schedulers.newParallel("parallel", 1, true);
+                    // Only the loop's clock stands at zero.
+                    assertThat(Schedulers.parallel().now(MILLISECONDS)).isZero();
+                    assertThat(own.now(MILLISECONDS)).isPositive();
+                    own.dispose();
+                }
+            }
+        } finally {
+            over.set(true);
+        }
+        asker.join();
+        assertThat(single.isDisposed() || elastic.isDisposed()).isFalse();
     }
 }

@@ -16,9 +16,10 @@ import io.phaseloop.events.Event;
 import io.phaseloop.events.EventEmitter;
 import io.phaseloop.function.CheckedFunction;
 import io.phaseloop.spi.DemandRelay;
-import io.phaseloop.spi.EventPublisher;
 import io.phaseloop.spi.PromiseCall;
 import io.phaseloop.spi.PromiseSink;
+import io.phaseloop.spi.events.EventPublisher;
+import io.phaseloop.spi.events.EventPublisher.Buffering;
 import io.phaseloop.stream.ByteStream;
 import io.reactivex.rxjava3.core.BackpressureOverflowStrategy;
 import io.reactivex.rxjava3.core.Completable;
@@ -31,6 +32,7 @@ import io.reactivex.rxjava3.exceptions.MissingBackpressureException;
 import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Flow;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.FlowAdapters;
 import org.reactivestreams.Publisher;
@@ -189,25 +191,43 @@ public final class RxLoop {
 
     /**
      * The values of an event, each signalled inside its {@code emit}. Without demand, up to {@code capacity} wait, and
-     * beyond that {@code overflow} applies. {@link Event#ERROR} and the closing of the loop are errors; a loop that runs
-     * dry completes it. Off the loop's thread, listening starts in the poll phase.
+     * beyond that {@code overflow} applies. Off the loop's thread, listening starts in the poll phase.
+     *
+     * <p>It completes at a stream's {@link ByteStream#CLOSE}, and when the loop runs dry. {@link Event#ERROR} and the
+     * closing of the loop are errors.
      */
     public static <T> Flowable<T> events(
             EventEmitter emitter, Event<T> event, int capacity, BackpressureOverflowStrategy overflow) {
-        return Flowable.fromPublisher(FlowAdapters.toPublisher(new EventPublisher<>(
-                emitter, event, capacity, policy("events", overflow), MissingBackpressureException::new)));
+        return toFlowable(EventPublisher.events(emitter, event, buffering("events", capacity, overflow)));
     }
 
-    /** Like {@link #events}, but counts the event from 0, so it also serves one that has no value. */
+    /** Like {@link #events(EventEmitter, Event, int, BackpressureOverflowStrategy)}, and completes at the event {@code until}. */
+    public static <T> Flowable<T> events(
+            EventEmitter emitter, Event<T> event, int capacity, BackpressureOverflowStrategy overflow, Event<?> until) {
+        return toFlowable(EventPublisher.events(emitter, event, buffering("events", capacity, overflow))
+                .until(until));
+    }
+
+    /** Counts an event from 0, by the rules for its values above, and so also serves one that has no value. */
     public static Flowable<Long> occurrences(
             EventEmitter emitter, Event<?> event, int capacity, BackpressureOverflowStrategy overflow) {
-        return Flowable.fromPublisher(FlowAdapters.toPublisher(EventPublisher.occurrences(
-                emitter, event, capacity, policy("occurrences", overflow), MissingBackpressureException::new)));
+        return toFlowable(EventPublisher.occurrences(emitter, event, buffering("occurrences", capacity, overflow)));
     }
 
-    private static EventPublisher.Overflow policy(String method, BackpressureOverflowStrategy overflow) {
-        return EventPublisher.Overflow.valueOf(
-                required(overflow, method, "overflow").name());
+    /** Like {@link #occurrences(EventEmitter, Event, int, BackpressureOverflowStrategy)}, and completes at the event {@code until}. */
+    public static Flowable<Long> occurrences(
+            EventEmitter emitter, Event<?> event, int capacity, BackpressureOverflowStrategy overflow, Event<?> until) {
+        return toFlowable(EventPublisher.occurrences(emitter, event, buffering("occurrences", capacity, overflow))
+                .until(until));
+    }
+
+    private static Buffering buffering(String method, int capacity, BackpressureOverflowStrategy overflow) {
+        String policy = required(overflow, method, "overflow").name();
+        return new Buffering(capacity, EventPublisher.Overflow.valueOf(policy), MissingBackpressureException::new);
+    }
+
+    private static <T> Flowable<T> toFlowable(Flow.Publisher<T> source) {
+        return Flowable.fromPublisher(FlowAdapters.toPublisher(source));
     }
 
     /**
@@ -215,8 +235,7 @@ public final class RxLoop {
      * and resumes the reading, and cancelling destroys the stream.
      */
     public static Flowable<byte[]> flowable(ByteStream stream) {
-        return Flowable.fromPublisher(
-                FlowAdapters.toPublisher(required(stream, "flowable", "stream").publisher()));
+        return toFlowable(required(stream, "flowable", "stream").publisher());
     }
 
     /**

@@ -5,11 +5,24 @@ import static io.phaseloop.spi.Arguments.required;
 import io.phaseloop.spi.Task;
 import io.reactivex.rxjava3.disposables.Disposable;
 import io.reactivex.rxjava3.plugins.RxJavaPlugins;
+import io.reactivex.rxjava3.schedulers.SchedulerRunnableIntrospection;
 
 /** A task that passes through RxJava's schedule hook once, and on failure reports once and stops. */
-final class RxTask extends Task implements Disposable {
-    RxTask(Runnable body) {
-        super(RxJavaPlugins.onSchedule(required(body, "schedule", "task")));
+final class RxTask extends Task implements Disposable, SchedulerRunnableIntrospection {
+    private final Runnable hooked;
+
+    private RxTask(Runnable hooked) {
+        super(hooked);
+        this.hooked = hooked;
+    }
+
+    static RxTask of(Runnable body) {
+        return new RxTask(RxJavaPlugins.onSchedule(required(body, "schedule", "task")));
+    }
+
+    @Override
+    public Runnable getWrappedRunnable() {
+        return hooked;
     }
 
     @Override

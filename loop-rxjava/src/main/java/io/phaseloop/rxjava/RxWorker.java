@@ -19,19 +19,19 @@ final class RxWorker extends Scheduler.Worker {
 
     @Override
     public Disposable schedule(Runnable body) {
-        RxTask task = new RxTask(body);
+        RxTask task = RxTask.of(body);
         return worker.schedule(task) ? task : refused();
     }
 
     @Override
     public Disposable schedule(Runnable body, long delay, TimeUnit unit) {
-        RxTask task = new RxTask(body);
+        RxTask task = RxTask.of(body);
         return worker.schedule(task, unit.toNanos(delay)) ? task : refused();
     }
 
     @Override
     public Disposable schedulePeriodically(Runnable body, long initialDelay, long period, TimeUnit unit) {
-        RxTask task = new RxTask(body);
+        RxTask task = RxTask.of(body);
         return worker.schedulePeriodically(task, unit.toNanos(initialDelay), unit.toNanos(period)) ? task : refused();
     }
 

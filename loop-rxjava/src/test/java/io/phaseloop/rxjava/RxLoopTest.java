@@ -27,6 +27,7 @@ import io.reactivex.rxjava3.disposables.Disposable;
 import io.reactivex.rxjava3.functions.Function;
 import io.reactivex.rxjava3.observers.TestObserver;
 import io.reactivex.rxjava3.plugins.RxJavaPlugins;
+import io.reactivex.rxjava3.schedulers.SchedulerRunnableIntrospection;
 import io.reactivex.rxjava3.schedulers.Schedulers;
 import java.io.IOException;
 import java.time.Duration;
@@ -243,5 +244,21 @@ class RxLoopTest {
         }
         assertThat(log).containsExactly("asked");
         assertThat(RxJavaPlugins.isFailOnNonBlockingScheduler()).isFalse();
+    }
+
+    @Test
+    void everyHandleGivesItsRunnableEvenOnceDisposed() {
+        Runnable task = () -> {};
+        Scheduler.Worker worker = on.check().createWorker();
+        for (Disposable handle : List.of(
+                on.check().scheduleDirect(task),
+                on.check().scheduleDirect(task, 1, HOURS),
+                on.check().schedulePeriodicallyDirect(task, 1, 1, HOURS),
+                worker.schedule(task),
+                worker.schedulePeriodically(task, 1, 1, HOURS))) {
+            handle.dispose();
+            assertThat(((SchedulerRunnableIntrospection) handle).getWrappedRunnable())
+                    .isSameAs(task);
+        }
     }
 }

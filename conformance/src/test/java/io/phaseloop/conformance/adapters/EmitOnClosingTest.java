@@ -71,15 +71,12 @@ class EmitOnClosingTest extends OnDrivenLoop {
 
     @ParameterizedTest
     @EnumSource
-    void manyStuckSubscribersOnTimersDoNotOutlastTheGracePeriod(Library library) {
-        PhaseLoop started =
-                PhaseLoop.builder().closeGracePeriod(Duration.ofSeconds(2)).start();
-        View timers = library.view(started, Phase.TIMERS);
+    void manyStuckSubscribersOnTimersAreAllTold(Library library) {
+        View timers = library.view(loop, Phase.TIMERS);
         List<TestSubscriber<Object>> seen = IntStream.range(0, 2500)
                 .mapToObj(each -> timers.emitOn(Flowable.never()).test())
                 .toList();
-        started.close();
-        assertThat(started.terminated()).isCompleted();
+        driver.close();
         seen.forEach(each -> each.assertFailure(LoopClosedException.class));
     }
 

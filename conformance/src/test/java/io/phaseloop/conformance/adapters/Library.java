@@ -100,6 +100,17 @@ enum Library {
         }
 
         @Override
+        <T> Flowable<T> eventsUntil(EventEmitter emitter, Event<T> event, Event<?> until) {
+            return Flowable.fromPublisher(ReactorLoop.events(emitter, event, 9, BufferOverflowStrategy.ERROR, until));
+        }
+
+        @Override
+        Flowable<Long> occurrencesUntil(EventEmitter emitter, Event<?> event, Event<?> until) {
+            return Flowable.fromPublisher(
+                    ReactorLoop.occurrences(emitter, event, 9, BufferOverflowStrategy.ERROR, until));
+        }
+
+        @Override
         Flowable<Long> occurrences(EventEmitter emitter, Event<?> event, int capacity, String overflow) {
             return Flowable.fromPublisher(
                     ReactorLoop.occurrences(emitter, event, capacity, BufferOverflowStrategy.valueOf(overflow)));
@@ -198,6 +209,16 @@ enum Library {
         }
 
         @Override
+        <T> Flowable<T> eventsUntil(EventEmitter emitter, Event<T> event, Event<?> until) {
+            return RxLoop.events(emitter, event, 9, BackpressureOverflowStrategy.ERROR, until);
+        }
+
+        @Override
+        Flowable<Long> occurrencesUntil(EventEmitter emitter, Event<?> event, Event<?> until) {
+            return RxLoop.occurrences(emitter, event, 9, BackpressureOverflowStrategy.ERROR, until);
+        }
+
+        @Override
         Flowable<Long> occurrences(EventEmitter emitter, Event<?> event, int capacity, String overflow) {
             return RxLoop.occurrences(emitter, event, capacity, BackpressureOverflowStrategy.valueOf(overflow));
         }
@@ -241,6 +262,10 @@ enum Library {
     abstract <T> Flowable<T> events(EventEmitter emitter, Event<T> event, int capacity, String overflow);
 
     abstract Flowable<Long> occurrences(EventEmitter emitter, Event<?> event, int capacity, String overflow);
+
+    abstract <T> Flowable<T> eventsUntil(EventEmitter emitter, Event<T> event, Event<?> until);
+
+    abstract Flowable<Long> occurrencesUntil(EventEmitter emitter, Event<?> event, Event<?> until);
 
     abstract Flowable<byte[]> data(ByteStream stream);
 

@@ -111,6 +111,21 @@ class SourcesTest extends OnDrivenLoop {
 
     @ParameterizedTest
     @EnumSource
+    void endingEventCompletesTheStream(Library library) {
+        Event<Void> done = Event.named("done");
+        TestSubscriber<Integer> values =
+                library.eventsUntil(emitter, NUMBER, done).test();
+        TestSubscriber<Long> counts =
+                library.occurrencesUntil(emitter, NUMBER, done).test();
+        emitUpTo(2);
+        emitter.emit(done);
+        values.assertResult(1, 2);
+        counts.assertResult(0L, 1L);
+        assertThat(emitter.eventNames()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @EnumSource
     void eventsFailWhenTheLoopClosesAndCompleteWhenItRunsDry(Library library) {
         TestSubscriber<Integer> closed =
                 library.events(emitter, NUMBER, 1, "ERROR").test();
