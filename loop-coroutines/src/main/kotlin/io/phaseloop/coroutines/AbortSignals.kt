@@ -51,6 +51,7 @@ public fun <T> Flow<T>.abortOn(signal: AbortSignal): Flow<T> = flow {
 public fun Job.asAbortSignal(loop: PhaseLoop): AbortSignal {
     val controller = AbortController(loop)
     // Plain completion would come too late: the job may be waiting for the very work that the signal stops.
-    invokeOnCompletion(onCancelling = true) { cause -> if (cause != null) controller.abort(cause) }
+    // Both arguments are given because the library moved the code of their defaults in 1.11.
+    invokeOnCompletion(onCancelling = true, invokeImmediately = true) { cause -> cause?.let(controller::abort) }
     return controller.signal()
 }

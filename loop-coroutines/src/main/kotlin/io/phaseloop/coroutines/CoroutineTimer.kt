@@ -5,11 +5,11 @@ import io.phaseloop.LoopPort.Droppable
 import io.phaseloop.Phase
 import io.phaseloop.TimerHandle
 import kotlin.coroutines.CoroutineContext
-import kotlin.coroutines.resume
 import kotlinx.coroutines.CancellableContinuation
 import kotlinx.coroutines.CompletionHandler
 import kotlinx.coroutines.DisposableHandle
 import kotlinx.coroutines.ExperimentalCoroutinesApi
+import kotlinx.coroutines.Job
 import kotlinx.coroutines.cancel
 
 /** A timer that a coroutine waits on. If the loop drops it, the coroutine is cancelled rather than left waiting. */
@@ -71,13 +71,19 @@ internal class DelayTimer(
     override val context
         get() = continuation.context
 
+    // A dispatch to the timers phase would cost a second timer.
+    private var isInPhase = dispatcher.phase == Phase.TIMERS
+
     @OptIn(ExperimentalCoroutinesApi::class)
     override fun run() {
-        // A dispatch to the timers phase would cost a second timer.
-        if (dispatcher.phase == Phase.TIMERS) {
+        val job = context[Job]
+        if (isInPhase) {
+            dispatcher.waking.remove(job)
             with(continuation) { dispatcher.resumeUndispatched(Unit) }
         } else {
-            continuation.resume(Unit)
+            isInPhase = true
+            job?.let(dispatcher.waking::add)
+            dispatcher.post("dispatch", this, continuation)
         }
     }
 
@@ -92,22 +98,27 @@ internal class DelayTimer(
 }
 
 /**
- * The timer of a `withTimeout` or an `onTimeout`. It takes the same hop as a delay does, or on a late loop it would
- * overtake a delay that ended before it.
+ * The timer of a `withTimeout` or an `onTimeout`. It acts at once, ahead of whatever is queued in the phase, unless it
+ * would overtake a delay that ended before it, as on a late loop. Then it takes the same hop as that delay.
  */
 internal class TimeoutTimer(
     dispatcher: PhaseDispatcher,
     override val context: CoroutineContext,
     private val block: Runnable,
 ) : CoroutineTimer(dispatcher) {
-    private var isInPhase = dispatcher.phase == Phase.TIMERS
+    private var isInPhase = false
 
     override fun run() {
-        if (!isInPhase) {
+        if (!isInPhase && wouldOvertakeADelay()) {
             isInPhase = true
             dispatcher.post("withTimeout", this)
         } else if (!isDisposed) {
             block.run()
         }
     }
+
+    /** The block of a `withTimeout` is the job that it cancels. A `select` may be waiting for any coroutine. */
+    private fun wouldOvertakeADelay() = dispatcher.waking.isNotEmpty() && (block !is Job || isWaking(block))
+
+    private fun isWaking(job: Job): Boolean = job in dispatcher.waking || job.children.any(::isWaking)
 }

@@ -16,6 +16,7 @@ import kotlinx.coroutines.CoroutineDispatcher
 import kotlinx.coroutines.Delay
 import kotlinx.coroutines.DisposableHandle
 import kotlinx.coroutines.InternalCoroutinesApi
+import kotlinx.coroutines.Job
 import kotlinx.coroutines.cancel
 
 /** Makes each dispatch one callback in one phase. Any thread, unless a member says otherwise. */
@@ -28,6 +29,9 @@ internal class PhaseDispatcher(
     val port: LoopPort = owner.port
     val lane: Lane = port.newLane(phase)
 
+    /** The coroutines whose delay has ended, and whose callback in the phase is still to come. Loop thread only. */
+    val waking: MutableSet<Job> = HashSet()
+
     /** Set from [resumeInPlace] until the dispatch that it causes. It means something only on the loop's thread. */
     private var runsNextInPlace = false
 
@@ -39,16 +43,17 @@ internal class PhaseDispatcher(
             runsNextInPlace = false
             block.run()
         } else {
-            post("dispatch", Dispatch(context, block), if (port.isObserved) suspensionPoint(block) else null)
+            post("dispatch", Dispatch(context, block), block)
         }
     }
 
-    /** Queues the task in the phase, or tells it that the loop has ended. */
+    /** Queues the task in the phase, or tells it that the loop has ended. A trace may name the line of [resumed]. */
     fun post(
         kind: String,
         task: Droppable,
-        fallbackSite: StackTraceElement? = null,
+        resumed: Any? = null,
     ) {
+        val fallbackSite = if (port.isObserved) suspensionPoint(resumed) else null
         if (!lane.offer(port.observe(kind, task, fallbackSite), Admission.ALWAYS)) task.dropped()
     }
 
@@ -110,8 +115,8 @@ internal class PhaseDispatcher(
 }
 
 /** The user's line at which a coroutine waits: what a trace names when only library code resumes it. */
-private fun suspensionPoint(block: Runnable): StackTraceElement? =
-    generateSequence(block as? CoroutineStackFrame) { it.callerFrame }
+private fun suspensionPoint(resumed: Any?): StackTraceElement? =
+    generateSequence(resumed as? CoroutineStackFrame) { it.callerFrame }
         .mapNotNull { it.getStackTraceElement() }
         .firstOrNull { it.lineNumber > 0 && !it.isLibraryFrame() }
 

@@ -19,9 +19,12 @@ import kotlinx.coroutines.launch
 import kotlinx.coroutines.withContext
 import kotlinx.coroutines.withTimeout
 import kotlinx.coroutines.withTimeoutOrNull
+import kotlinx.coroutines.yield
 import org.assertj.core.api.Assertions.assertThat
 import org.junit.jupiter.api.Test
 import org.junit.jupiter.api.assertThrows
+import org.junit.jupiter.params.ParameterizedTest
+import org.junit.jupiter.params.provider.EnumSource
 
 class TimeoutTest {
     @EachPhase
@@ -47,6 +50,22 @@ class TimeoutTest {
             }
         }
         assertThat(result).isEqualTo("value")
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = ["CHECK", "POLL"])
+    fun expiredTimeoutBeatsAYieldQueuedBeforeItFired(phase: Phase) {
+        val result = runVirtual { loop ->
+            withContext(loop.dispatchers[phase]) {
+                launch(start = CoroutineStart.UNDISPATCHED) { delay(5) }
+                withTimeoutOrNull(10) {
+                    loop.busy(20)
+                    yield()
+                    "too late"
+                }
+            }
+        }
+        assertThat(result).isNull()
     }
 
     @EachPhase
