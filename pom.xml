@@ -39,6 +39,7 @@
     <reactor.version>3.9.0</reactor.version>
     <rxjava.version>3.1.12</rxjava.version>
     <coroutines.version>1.11.0</coroutines.version>
+    <junit.version>5.14.5</junit.version>
     <jmh.version>1.37</jmh.version>
     <activej.version>5.5</activej.version>
 
@@ -70,7 +71,7 @@
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>5.14.5</version>
+        <version>${junit.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -138,6 +139,16 @@
         <groupId>org.jetbrains.kotlinx</groupId>
         <artifactId>kotlinx-coroutines-test-jvm</artifactId>
         <version>${coroutines.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jetbrains.kotlin</groupId>
+        <artifactId>kotlin-reflect</artifactId>
+        <version>${kotlin-stdlib.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>app.cash.turbine</groupId>
+        <artifactId>turbine-jvm</artifactId>
+        <version>1.2.1</version>
       </dependency>
       <dependency>
         <groupId>org.assertj</groupId>

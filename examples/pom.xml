@@ -49,6 +49,11 @@
       <artifactId>reactor-test</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>app.cash.turbine</groupId>
+      <artifactId>turbine-jvm</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -11,7 +11,7 @@
 
   <artifactId>loop-test</artifactId>
   <name>Phaseloop Test Kit</name>
-  <description>A JUnit 5 extension, order assertions and a race explorer for code on a Phaseloop event loop.</description>
+  <description>A JUnit extension, order assertions and a race explorer for code on a Phaseloop event loop.</description>
 
   <dependencies>
     <dependency>
@@ -21,6 +21,21 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.phaseloop</groupId>
+      <artifactId>loop-coroutines</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.reactivex.rxjava3</groupId>
+      <artifactId>rxjava</artifactId>
+      <optional>true</optional>
     </dependency>
 
     <dependency>

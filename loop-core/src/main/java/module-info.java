@@ -16,5 +16,5 @@ module io.phaseloop {
     exports io.phaseloop.spi.events;
     exports io.phaseloop.stream;
 
-    uses io.phaseloop.spi.LastResort.Library;
+    uses io.phaseloop.spi.TestKit;
 }

@@ -8,7 +8,4 @@ module io.phaseloop.coroutines {
     requires transitive kotlinx.coroutines.core;
 
     exports io.phaseloop.coroutines;
-
-    provides kotlinx.coroutines.CoroutineExceptionHandler with
-            io.phaseloop.coroutines.LastResortHandler;
 }

@@ -9,7 +9,4 @@ module io.phaseloop.reactor {
     requires static reactor.test;
 
     exports io.phaseloop.reactor;
-
-    provides io.phaseloop.spi.LastResort.Library with
-            io.phaseloop.reactor.internal.ReactorLastResort;
 }

@@ -8,7 +8,4 @@ module io.phaseloop.rxjava {
     requires transitive org.reactivestreams;
 
     exports io.phaseloop.rxjava;
-
-    provides io.phaseloop.spi.LastResort.Library with
-            io.phaseloop.rxjava.internal.RxLastResort;
 }

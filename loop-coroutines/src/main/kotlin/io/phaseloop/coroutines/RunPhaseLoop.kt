@@ -5,7 +5,7 @@ import io.phaseloop.LoopClosedException
 import io.phaseloop.LoopDriver
 import io.phaseloop.LoopPort
 import io.phaseloop.PhaseLoop
-import io.phaseloop.spi.LastResort
+import io.phaseloop.spi.TestKit
 import java.util.concurrent.CompletableFuture
 import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.CoroutineStart
@@ -38,14 +38,14 @@ public fun <T> runPhaseLoop(
  * Runs a suspending test body on this driver's virtual time, and advances until the body and its children have ended.
  * The driver's thread only. The body starts at once and continues on the microtask dispatcher; the loop stays open.
  *
- * It throws the body's failure, an uncaught exception of the loop, or a failure that reaches a library's
- * [last-resort handler][LastResort.routeTo]. It waits for other threads as [LoopDriver.await] does.
+ * It throws the body's failure, an uncaught exception of the loop, or, with `loop-test` present, an error that a
+ * library would only log. It waits for other threads as [LoopDriver.await] does.
  */
 public fun LoopDriver.runTest(body: suspend CoroutineScope.(loop: PhaseLoop) -> Unit) {
     val port = LoopPort.of(loop())
     port.checkThread("runTest")
     check(!LoopPort.isInCallback()) { "runTest() was called inside a callback of a loop. Call the body directly." }
-    LastResort.routeTo(loop()).use {
+    TestKit.find().routeErrorsTo(loop()).use {
         val outcome = CompletableFuture<Result<Unit>>()
         // By way of the poll phase, behind any failure that another thread has reported.
         loop().startMain(body) { result -> port.deliver { outcome.complete(result) } }

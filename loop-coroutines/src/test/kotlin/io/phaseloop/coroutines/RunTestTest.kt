@@ -2,8 +2,6 @@ package io.phaseloop.coroutines
 
 import io.phaseloop.PhaseLoop
 import java.time.Duration
-import java.util.concurrent.CountDownLatch
-import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.Dispatchers
 import kotlinx.coroutines.async
 import kotlinx.coroutines.awaitCancellation
@@ -15,8 +13,6 @@ import org.assertj.core.api.Assertions.assertThat
 import org.junit.jupiter.api.AfterEach
 import org.junit.jupiter.api.Test
 import org.junit.jupiter.api.assertThrows
-import org.junit.jupiter.params.ParameterizedTest
-import org.junit.jupiter.params.provider.ValueSource
 
 class RunTestTest {
     private val driver by lazy { PhaseLoop.builder().driver() }
@@ -56,23 +52,6 @@ class RunTestTest {
         val thrown =
             assertThrows<Boom> { driver.runTest { loop -> loop.scope.launch(Dispatchers.IO) { throw boom }.join() } }
         assertThat(thrown).isSameAs(boom)
-    }
-
-    @ParameterizedTest
-    @ValueSource(booleans = [true, false])
-    fun failureThatReachesTheLastResortHandlerFailsTheTest(onTheLoop: Boolean) {
-        val dispatcher = if (onTheLoop) driver.loop().dispatchers.check else Dispatchers.IO
-        val original = Thread.getDefaultUncaughtExceptionHandler()
-        val toldThread = CountDownLatch(1)
-        Thread.setDefaultUncaughtExceptionHandler { _, _ -> toldThread.countDown() }
-        try {
-            val thrown =
-                assertThrows<Boom> { driver.runTest { CoroutineScope(dispatcher).launch { throw boom }.join() } }
-            assertThat(thrown).isSameAs(boom)
-            toldThread.awaitOrFail()
-        } finally {
-            Thread.setDefaultUncaughtExceptionHandler(original)
-        }
     }
 
     @Test

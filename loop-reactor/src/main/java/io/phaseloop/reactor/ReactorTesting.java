@@ -5,6 +5,7 @@ import static io.phaseloop.spi.Arguments.required;
 import io.phaseloop.LoopDriver;
 import io.phaseloop.LoopPort;
 import io.phaseloop.Registration;
+import io.phaseloop.spi.TestKit;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.reactivestreams.Publisher;
@@ -43,6 +44,7 @@ public final class ReactorTesting {
                 () -> {
                     // Only now has the verifier put its own factory in place, which ours must cover.
                     time.install = ReactorLoop.install(driver.loop());
+                    time.route = TestKit.find().routeErrorsTo(driver.loop());
                     return new Driven<T>(Flux.from(scenario.get()), driver);
                 },
                 () -> time,
@@ -52,6 +54,7 @@ public final class ReactorTesting {
     private static final class DriverTime extends VirtualTimeScheduler {
         private final LoopDriver driver;
         private Registration install = () -> {};
+        private Registration route = () -> {};
 
         DriverTime(LoopDriver driver) {
             super(false);
@@ -68,6 +71,7 @@ public final class ReactorTesting {
 
         @Override
         public void dispose() {
+            route.close();
             install.close();
             super.dispose();
         }

@@ -3,6 +3,8 @@ package io.phaseloop.rxjava;
 import static io.phaseloop.spi.Arguments.required;
 
 import io.phaseloop.LoopDriver;
+import io.phaseloop.Registration;
+import io.phaseloop.spi.TestKit;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Maybe;
@@ -16,7 +18,8 @@ import java.util.function.Function;
 
 /**
  * {@link TestObserver} on a loop's virtual clock, for the driver's thread. An observer's own {@code await} would block
- * the thread that has to run the loop.
+ * the thread that has to run the loop. With {@code loop-test} present, an error that a library would only log meanwhile
+ * is thrown.
  */
 public final class RxTesting {
     private RxTesting() {}
@@ -51,8 +54,11 @@ public final class RxTesting {
     private static <R> R await(LoopDriver driver, Function<Action, R> subscribe) {
         required(driver, "awaitDone", "driver");
         CompletableFuture<Boolean> done = new CompletableFuture<>();
-        R observer = subscribe.apply(() -> done.complete(true));
-        driver.await(done);
-        return observer;
+        Registration route = TestKit.find().routeErrorsTo(driver.loop());
+        try (route) {
+            R observer = subscribe.apply(() -> done.complete(true));
+            driver.await(done);
+            return observer;
+        }
     }
 }

@@ -2,7 +2,6 @@ package io.phaseloop.test;
 
 import static io.phaseloop.spi.Arguments.required;
 
-import io.phaseloop.LoopDriver;
 import io.phaseloop.LoopPort;
 import io.phaseloop.Phase;
 import io.phaseloop.PhaseLoop;
@@ -16,27 +15,33 @@ import java.util.stream.IntStream;
 
 /**
  * Records labels as a test's callbacks run, and asserts their order, phase and virtual time. A test or a scenario is
- * given one. It belongs to the loop's thread.
+ * given one. Any thread may read it and assert.
  *
  * <p>A failed assertion shows expected against actual, and saves the loop's trace as a page whose path it gives.
  */
 public final class OrderLog {
-    private final LoopDriver driver;
+    private final PhaseLoop loop;
     private final TraceRecorder recorder;
-    private final List<Entry> entries = new ArrayList<>();
+    private final Drains drains;
+    private final long startNanos;
 
-    OrderLog(LoopDriver driver, TraceRecorder recorder) {
-        this.driver = driver;
+    /** Guarded by the lock, because the test of a shared loop asserts from another thread. */
+    private final List<Mark> marks = new ArrayList<>();
+
+    OrderLog(PhaseLoop loop, TraceRecorder recorder, Drains drains) {
+        this.loop = loop;
         this.recorder = recorder;
+        this.drains = drains;
+        this.startNanos = loop.clock().nanoTime();
     }
 
-    /** Records the label, as {@link String#valueOf(Object)} gives it, here and now. */
-    public void record(Object label) {
-        PhaseLoop loop = driver.loop();
+    /** Loop thread only. Records the label, as {@link String#valueOf(Object)} gives it, here and now. */
+    public synchronized void record(Object label) {
         LoopPort.of(loop).checkThread("record");
         String text = String.valueOf(label);
-        entries.add(new Entry(
-                text, loop.metrics().iterations(), loop.phase(), driver.clock().elapsed()));
+        Duration time = Duration.ofNanos(loop.clock().nanoTime() - startNanos);
+        Entry entry = new Entry(text, loop.metrics().iterations(), loop.phase(), time);
+        marks.add(new Mark(entry, drains.place(entry.phase()), drains.running()));
         Trace.label(text);
     }
 
@@ -48,12 +53,12 @@ public final class OrderLog {
 
     /** What has been recorded so far. */
     public List<Entry> entries() {
-        return List.copyOf(entries);
+        return marks().stream().map(Mark::entry).toList();
     }
 
     /** The labels recorded so far. */
     public List<String> labels() {
-        return entries.stream().map(Entry::label).toList();
+        return entries().stream().map(Entry::label).toList();
     }
 
     /** Asserts that exactly these labels have been recorded, in this order. It does not advance the loop. */
@@ -63,16 +68,27 @@ public final class OrderLog {
 
     /** Like {@link #assertOrder}, and also asserts each phase and time that a step gives. */
     public void assertSteps(Step... steps) {
+        List<Entry> entries = entries();
         int common = Math.min(steps.length, entries.size());
         int matching = IntStream.range(0, common)
                 .filter(i -> !steps[i].matches(entries.get(i)))
                 .findFirst()
                 .orElse(common);
         if (matching < steps.length || matching < entries.size()) {
-            throw new OrderMismatch(List.of(steps), entries, matching)
-                    .toError(driver.loop().name(), recorder.trace());
+            throw new OrderMismatch(List.of(steps), entries, matching).toError(loop.name(), recorder.trace());
         }
     }
+
+    synchronized List<Mark> marks() {
+        return List.copyOf(marks);
+    }
+
+    Trace trace() {
+        return recorder.trace();
+    }
+
+    /** An entry, its place in the drain, and the serial of the callback that recorded it. */
+    record Mark(Entry entry, Place place, long serial) {}
 
     /**
      * One recorded label. Any thread may read it.
@@ -80,7 +96,7 @@ public final class OrderLog {
      * @param label the text
      * @param iteration the loop's iteration, or 0 before the first
      * @param phase where it was recorded
-     * @param time when, on the virtual clock
+     * @param time when, on the loop's clock, since the test began
      */
     public record Entry(String label, long iteration, Phase phase, Duration time) {
         @Override

@@ -69,7 +69,7 @@ public final class RaceExplorer {
         Map<List<String>, Order> orders = new LinkedHashMap<>();
         Search search = new Search(bounds);
         search.forEachRemaining(choices -> {
-            Order order = run(choices, scenario);
+            Order order = orderOf(run(choices, scenario), choices);
             orders.putIfAbsent(order.labels(), order);
         });
         return new Exploration(List.copyOf(orders.values()), search.runs(), search.isExhaustive(), search.coverage());
@@ -96,33 +96,52 @@ public final class RaceExplorer {
     }
 
     /**
+     * Asserts that the port can do what its original did on Node: that under some timing it records the same labels in
+     * the same order, each in the same phase and at the same place among the nextTicks and microtasks. Returns that order.
+     * The failure says which marks came late or early, and lists the lines that led to them.
+     */
+    public Order assertMatches(NodeRecording original, Scenario port) {
+        required(original, "assertMatches", "recording");
+        Search search = new Search(bounds);
+        PortComparison closest = null;
+        do {
+            Choices choices = search.next();
+            Trial trial = run(choices, port);
+            PortComparison comparison = new PortComparison(original, trial.log(), choices.token());
+            if (comparison.matches()) {
+                return orderOf(trial, choices);
+            }
+            if (closest == null || PortComparison.CLOSEST.compare(comparison, closest) < 0) {
+                closest = comparison;
+            }
+        } while (search.hasNext());
+        throw closest.toError(search.coverage());
+    }
+
+    /**
      * Runs the scenario once, under the timing that the token names, whatever this explorer's bounds.
      *
      * @throws IllegalArgumentException if that is not a token
      * @throws IllegalStateException if the token does not fit the scenario
      */
     public Order replay(String token, Scenario scenario) {
-        return run(Choices.replaying(token), scenario);
+        Choices choices = Choices.replaying(token);
+        return orderOf(run(choices, scenario), choices);
     }
 
-    private Order run(Choices choices, Scenario scenario) {
+    private Trial run(Choices choices, Scenario scenario) {
         required(scenario, "explore", "scenario");
         Trial trial = new Trial("scenario", limits, choices);
-        try {
+        trial.run(() -> {
             scenario.run(trial.driver(), trial.log());
             if (trial.loop().inLoop()) {
                 trial.driver().runUntilIdle();
             }
-        } catch (Throwable thrown) {
-            Throwable failure = trial.withTiming(thrown);
-            try {
-                trial.finish(true);
-            } catch (Throwable further) {
-                failure.addSuppressed(further);
-            }
-            throw Trial.unchecked(failure);
-        }
-        trial.finish(false);
+        });
+        return trial;
+    }
+
+    private static Order orderOf(Trial trial, Choices choices) {
         return new Order(trial.log().labels(), choices.token(), trial.explanation());
     }
 }

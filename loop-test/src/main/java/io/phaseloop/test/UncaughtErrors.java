@@ -4,7 +4,7 @@ import io.phaseloop.LoopClosedException;
 import io.phaseloop.LoopPort;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.Registration;
-import io.phaseloop.spi.LastResort;
+import io.phaseloop.test.internal.LastResort;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +24,8 @@ final class UncaughtErrors {
     void watch(PhaseLoop watched) {
         loop = watched;
         var unused = watched.terminated().whenComplete((nothing, cause) -> abortCause = cause);
-        route = LastResort.routeTo(watched);
-        thread.setUncaughtExceptionHandler((failed, failure) -> report(failure));
+        route = new LastResort().routeErrorsTo(watched);
+        thread.setUncaughtExceptionHandler((failed, failure) -> report(LastResort.unwrap(failure)));
     }
 
     synchronized void report(Throwable failure) {

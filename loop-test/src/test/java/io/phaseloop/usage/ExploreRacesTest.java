@@ -2,6 +2,8 @@ package io.phaseloop.usage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectIteration;
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectUniqueId;
 
 import io.phaseloop.LoopDriver;
 import io.phaseloop.test.ExploreRaces;
@@ -10,6 +12,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.platform.engine.reporting.ReportEntry;
 import org.junit.platform.testkit.engine.EngineExecutionResults;
+import org.junit.platform.testkit.engine.EngineTestKit;
+import org.junit.platform.testkit.engine.Events;
 import org.opentest4j.AssertionFailedError;
 
 class ExploreRacesTest {
@@ -29,6 +33,33 @@ class ExploreRacesTest {
                         AssertionFailedError.class,
                         error -> assertThat(error.getActual().getValue()).isEqualTo(List.of("timeout", "immediate")));
         assertThat(coverage(results)).startsWith("Exhaustive");
+    }
+
+    @Test
+    void failedInvocationFailsAgainWhenRerunAlone() {
+        var failed = Samples.run(Lucky.class, "everyTiming")
+                .testEvents()
+                .failed()
+                .list()
+                .get(0)
+                .getTestDescriptor();
+        Events again = EngineTestKit.engine("junit-jupiter")
+                .selectors(selectUniqueId(failed.getUniqueId()))
+                .execute()
+                .testEvents();
+
+        assertThat(again.started().count()).isEqualTo(1);
+        assertThat(Samples.failures(again).get(0)).hasMessageStartingWith("Under timing \"s1:1\"");
+    }
+
+    @Test
+    void invocationWhoseTimingIsUnknownFailsRatherThanRunNothing() {
+        Events alone = EngineTestKit.engine("junit-jupiter")
+                .selectors(selectIteration(Samples.select(Lucky.class, "neverRunWhole"), 2))
+                .execute()
+                .testEvents();
+
+        assertThat(Samples.failures(alone)).singleElement().asString().contains("cannot run alone", "replay");
     }
 
     @Test
@@ -68,6 +99,11 @@ class ExploreRacesTest {
             driver.loop().setImmediate(log.recording("immediate"));
             driver.runUntilIdle();
             assertEquals(List.of("immediate", "timeout"), log.labels());
+        }
+
+        @ExploreRaces
+        void neverRunWhole(LoopDriver driver, OrderLog log) {
+            everyTiming(driver, log);
         }
 
         @ExploreRaces(replay = "s1:1")

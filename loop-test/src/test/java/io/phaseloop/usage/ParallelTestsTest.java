@@ -13,7 +13,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
-import org.junit.platform.testkit.engine.EngineTestKit;
 import org.junit.platform.testkit.engine.Events;
 
 class ParallelTestsTest {
@@ -22,11 +21,7 @@ class ParallelTestsTest {
 
     @Test
     void testsRunSideBySideButNotBesideOneThatInstallsDefaults() {
-        Events tests = EngineTestKit.engine("junit-jupiter")
-                .configurationParameter("junit.jupiter.execution.parallel.enabled", "true")
-                .configurationParameter("junit.jupiter.execution.parallel.mode.default", "concurrent")
-                .configurationParameter("junit.jupiter.execution.parallel.config.strategy", "fixed")
-                .configurationParameter("junit.jupiter.execution.parallel.config.fixed.parallelism", "4")
+        Events tests = Samples.inParallel()
                 .selectors(selectClass(Sharing.class), selectClass(Exclusive.class), selectClass(Exploring.class))
                 .execute()
                 .testEvents();

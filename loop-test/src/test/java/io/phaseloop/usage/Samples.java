@@ -7,6 +7,7 @@ import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.engine.discovery.MethodSelector;
 import org.junit.platform.testkit.engine.EngineExecutionResults;
 import org.junit.platform.testkit.engine.EngineTestKit;
 import org.junit.platform.testkit.engine.Events;
@@ -16,13 +17,31 @@ final class Samples {
     private Samples() {}
 
     static EngineExecutionResults run(Class<?> samples, String name) {
+        return EngineTestKit.engine("junit-jupiter")
+                .selectors(select(samples, name))
+                .execute();
+    }
+
+    static MethodSelector select(Class<?> samples, String name) {
         Method method = Arrays.stream(samples.getDeclaredMethods())
                 .filter(candidate -> candidate.getName().equals(name))
                 .findFirst()
                 .orElseThrow();
+        return selectMethod(samples, method);
+    }
+
+    static EngineTestKit.Builder inParallel() {
         return EngineTestKit.engine("junit-jupiter")
-                .selectors(selectMethod(samples, method))
-                .execute();
+                .configurationParameter("junit.jupiter.execution.parallel.enabled", "true")
+                .configurationParameter("junit.jupiter.execution.parallel.mode.default", "concurrent")
+                .configurationParameter("junit.jupiter.execution.parallel.config.strategy", "fixed")
+                .configurationParameter("junit.jupiter.execution.parallel.config.fixed.parallelism", "4");
+    }
+
+    static void assertPasses(Class<?> samples, String name) {
+        EngineExecutionResults results = run(samples, name);
+        assertThat(failures(results.allEvents())).isEmpty();
+        assertThat(results.testEvents().succeeded().count()).isPositive();
     }
 
     static List<Throwable> failures(Events events) {
