@@ -8,12 +8,12 @@ public final class AbortController {
 
     /** A controller whose signal belongs to the calling thread's loop. */
     public AbortController() {
-        this(LoopHost.currentEngine("new AbortController").loop);
+        this(Realm.current("new AbortController").loop);
     }
 
     /** A controller whose signal belongs to the given loop. */
     public AbortController(PhaseLoop loop) {
-        this.signal = new AbortSignal(required(loop, "new AbortController", "loop").engine);
+        this.signal = new AbortSignal(required(loop, "new AbortController", "loop").realm);
     }
 
     /** The signal to hand to the work. */
@@ -32,6 +32,6 @@ public final class AbortController {
      */
     public void abort(Throwable reason) {
         required(reason, "abort", "reason");
-        signal.engine.runOrDeliver(() -> signal.fire(reason));
+        signal.realm.thread.runOrDeliver(() -> signal.fire(reason));
     }
 }

@@ -1,13 +1,15 @@
 package io.phaseloop;
 
 import static io.phaseloop.internal.Checks.required;
-import static java.util.Objects.requireNonNull;
 
 import io.phaseloop.internal.Failures;
 import io.phaseloop.internal.ShrinkingSet;
+import io.phaseloop.spi.Aborts;
+import io.phaseloop.spi.CloseNotice;
+import java.lang.ref.WeakReference;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -25,11 +27,16 @@ import org.jspecify.annotations.Nullable;
  * thread".
  */
 public final class AbortSignal {
-    final Engine engine;
+    final Realm realm;
     private volatile @Nullable Throwable reason;
 
-    /** Null once they have been called. */
-    private @Nullable ShrinkingSet<Listener> listeners = new ShrinkingSet<>();
+    /** Made for the first. Guarded by the lock, because a signal that we handed out may be aborted after the loop's end. */
+    private @Nullable ShrinkingSet<Listener> listeners;
+
+    private boolean listenersCalled;
+
+    /** For a signal from {@link #timeout}, which keeps this one alive only while somebody is listening. */
+    private @Nullable Expiry expiry;
 
     /** For a signal from {@link #any}, its ties to the signals that can abort it. None of those is from any(). */
     private List<Tie> sources = List.of();
@@ -39,8 +46,8 @@ public final class AbortSignal {
 
     private long tieCount;
 
-    AbortSignal(Engine engine) {
-        this.engine = engine;
+    AbortSignal(Realm realm) {
+        this.realm = realm;
     }
 
     /** A signal that is aborted already, with an {@link AbortException}. */
@@ -50,17 +57,15 @@ public final class AbortSignal {
 
     /** A signal that is aborted already, with this reason. */
     public static AbortSignal abort(Throwable reason) {
-        AbortSignal signal = new AbortSignal(LoopHost.currentEngine("AbortSignal.abort"));
+        AbortSignal signal = new AbortSignal(Realm.current("AbortSignal.abort"));
         signal.fire(required(reason, "AbortSignal.abort", "reason"));
         return signal;
     }
 
     /** A signal that an unref'd timer aborts, in {@link Phase#TIMERS}, with a {@link TimeoutException}. */
     public static AbortSignal timeout(long delayMillis) {
-        AbortSignal signal = new AbortSignal(LoopHost.currentEngine("AbortSignal.timeout"));
-        Runnable expire =
-                () -> signal.fire(new TimeoutException("The operation timed out after " + delayMillis + " ms"));
-        signal.engine.loop.setTimeout(expire, delayMillis).unref();
+        AbortSignal signal = new AbortSignal(Realm.current("AbortSignal.timeout"));
+        signal.expiry = new Expiry(signal, delayMillis);
         return signal;
     }
 
@@ -71,10 +76,14 @@ public final class AbortSignal {
 
     /** A signal that is aborted with the first of these. Its listeners run after that one's own. */
     public static AbortSignal any(Iterable<AbortSignal> signals) {
-        Engine engine = LoopHost.currentEngine("AbortSignal.any");
-        Set<AbortSignal> roots = new LinkedHashSet<>();
+        Realm realm = Realm.current("AbortSignal.any");
+        List<AbortSignal> checked = new ArrayList<>();
         for (AbortSignal signal : required(signals, "AbortSignal.any", "collection")) {
-            required(signal, "AbortSignal.any", "signal").checkBelongsTo(engine);
+            required(signal, "AbortSignal.any", "signal").checkBelongsTo(realm);
+            checked.add(signal);
+        }
+        Set<AbortSignal> roots = new LinkedHashSet<>();
+        for (AbortSignal signal : checked) {
             Throwable reason = signal.reason;
             if (reason != null) {
                 return abort(reason);
@@ -84,7 +93,7 @@ public final class AbortSignal {
             }
             signal.sources.forEach(tie -> roots.add(tie.source));
         }
-        AbortSignal dependent = new AbortSignal(engine);
+        AbortSignal dependent = new AbortSignal(realm);
         dependent.sources = roots.stream().map(root -> root.tie(dependent)).toList();
         return dependent;
     }
@@ -117,67 +126,106 @@ public final class AbortSignal {
      * is added after the abort is never called, and what one throws becomes an uncaught exception on the next tick.
      */
     public Registration onAbort(Consumer<? super Throwable> listener) {
-        engine.checkThread("onAbort");
+        realm.thread.check("onAbort");
         Listener entry = new Listener(required(listener, "onAbort", "listener"));
-        if (listeners != null) {
-            listeners.add(entry);
-            if (listeners.size() == 1) {
-                sources.forEach(tie -> tie.listening = this);
-            }
-        }
+        add(entry);
         return entry;
     }
 
     /** The loop that this signal belongs to. Any thread. */
     public PhaseLoop loop() {
-        return engine.loop;
+        return realm.loop;
     }
 
     /**
      * A promise that {@code start} settles unless this signal is aborted first. {@code start} returns the means to cancel
      * its work, and is not called if the signal is aborted already.
      */
-    <T extends @Nullable Object> Promise<T> guard(Engine user, Function<Resolvers<T>, Runnable> start) {
+    <T extends @Nullable Object> Promise<T> guard(Realm user, Function<Resolvers<T>, Runnable> start) {
         checkBelongsTo(user);
-        Resolvers<T> resolvers = new Resolvers<>(new Promise<T>(engine));
+        Resolvers<T> resolvers = new Resolvers<>(new Promise<T>(realm));
         if (aborted()) {
-            resolvers.reject(new AbortException(reason));
+            resolvers.reject(Aborts.failureFor(reason));
             return resolvers.promise();
         }
         Runnable cancel = start.apply(resolvers);
         Registration listener = onAbort(why -> {
             cancel.run();
-            resolvers.reject(new AbortException(why));
+            resolvers.reject(Aborts.failureFor(why));
         });
         // Node's timers remove their listener in a finally with a then on either side. Their microtasks show.
         return resolvers.promise().passOn().andFinally(listener::close).passOn();
     }
 
-    void checkBelongsTo(Engine user) {
-        if (engine != user) {
-            throw new IllegalArgumentException("A signal of " + engine.loop + " cannot be used on " + user.loop
+    void checkBelongsTo(Realm user) {
+        if (realm != user) {
+            throw new IllegalArgumentException("A signal of " + realm.loop + " cannot be used on " + user.loop
                     + ". Make an AbortController for that loop, and abort it from this signal's listener.");
         }
     }
 
     /** Every dependent is aborted before any listener runs, so a listener that aborts another source changes none. */
     void fire(Throwable why) {
+        List<AbortSignal> aborted = markAborted(why);
+        aborted.forEach(signal -> signal.callListeners(why));
+    }
+
+    /** This signal and then its dependents, oldest first. None, if it was aborted already. */
+    private synchronized List<AbortSignal> markAborted(Throwable why) {
         if (aborted()) {
-            return;
+            return List.of();
         }
-        SortedMap<Long, AbortSignal> oldestFirst = new TreeMap<>();
+        SortedMap<Long, AbortSignal> oldestFirst = new TreeMap<>(Map.of(-1L, this));
         if (dependents != null) {
             dependents.forEach((dependent, tie) -> oldestFirst.put(tie.order, dependent));
         }
-        Collection<AbortSignal> followers = oldestFirst.values();
         dependents = null;
-        reason = why;
-        followers.forEach(follower -> follower.follow(why));
-        callListeners(why);
-        followers.forEach(follower -> follower.callListeners(why));
+        oldestFirst.values().forEach(signal -> signal.follow(why));
+        return List.copyOf(oldestFirst.values());
     }
 
-    private Tie tie(AbortSignal dependent) {
+    private synchronized void add(Listener listener) {
+        if (!listenersCalled) {
+            listeners = listeners != null ? listeners : new ShrinkingSet<>();
+            if (listeners.add(listener) && listeners.size() == 1) {
+                setListening(true);
+            }
+        }
+    }
+
+    /** Returns whether it was there. */
+    private synchronized boolean remove(Listener listener) {
+        boolean removed = listeners != null && listeners.remove(listener);
+        if (removed && !hasListeners()) {
+            setListening(false);
+        }
+        return removed;
+    }
+
+    private synchronized boolean hasListeners() {
+        return listeners != null && listeners.size() > 0;
+    }
+
+    private synchronized List<Listener> listeners() {
+        return listeners == null ? List.of() : listeners.toList();
+    }
+
+    /** A signal with listeners must hear its abort even if nobody else refers to it. */
+    private void setListening(boolean listening) {
+        pinToTimer(listening);
+        for (Tie tie : sources) {
+            tie.listening = listening ? this : null;
+            tie.source.pinToTimer(listening);
+        }
+    }
+
+    private void pinToTimer(boolean pinned) {
+        if (expiry != null) {
+            expiry.addPins(pinned ? 1 : -1);
+        }
+    }
+
+    private synchronized Tie tie(AbortSignal dependent) {
         if (dependents == null) {
             dependents = new WeakHashMap<>();
         }
@@ -189,6 +237,9 @@ public final class AbortSignal {
     private void follow(Throwable why) {
         reason = why;
         for (Tie tie : sources) {
+            if (tie.listening != null) {
+                tie.source.pinToTimer(false);
+            }
             if (tie.source.dependents != null) {
                 tie.source.dependents.remove(this);
             }
@@ -198,17 +249,77 @@ public final class AbortSignal {
 
     /** As in Node, a listener that is added meanwhile is called too, unless the last listener added it. */
     private void callListeners(Throwable why) {
-        ShrinkingSet<Listener> waiting = requireNonNull(listeners);
         boolean more = true;
-        while (more && waiting.size() > 0) {
-            for (Listener listener : waiting.toList()) {
-                if (waiting.remove(listener)) {
-                    more = waiting.size() > 0;
+        while (more && hasListeners()) {
+            for (Listener listener : listeners()) {
+                if (remove(listener)) {
+                    more = hasListeners();
                     listener.call(why);
                 }
             }
         }
-        listeners = null;
+        synchronized (this) {
+            listenersCalled = true;
+            listeners = null;
+        }
+    }
+
+    /** The timer of a timeout signal. As in Node, it is cancelled once nobody can tell whether it has fired. */
+    private static final class Expiry implements CloseNotice {
+        private final AbortSignal signal;
+        private final Alarm alarm;
+        private final Registration notice;
+        private int pins;
+
+        Expiry(AbortSignal signal, long delayMillis) {
+            this.signal = signal;
+            this.alarm = new Alarm(this, delayMillis);
+            TimerHandle timer = signal.realm.loop.setTimeout(alarm, delayMillis).unref();
+            this.notice = signal.realm.notices.addWeakly(this, timer::cancel);
+        }
+
+        void addPins(int change) {
+            pins += change;
+            alarm.pinned = pins > 0 ? this : null;
+        }
+
+        void expire(Throwable why) {
+            notice.close();
+            signal.fire(why);
+        }
+
+        @Override
+        public void cut(LoopClosedException why) {
+            expire(why);
+        }
+
+        /** Running dry is not closing. */
+        @Override
+        public void ended(LoopClosedException why) {
+            if (why.getCause() != null) {
+                expire(why);
+            }
+        }
+    }
+
+    private static final class Alarm extends WeakReference<Expiry> implements Runnable {
+        private final long delayMillis;
+
+        @SuppressWarnings("unused")
+        private @Nullable Expiry pinned;
+
+        Alarm(Expiry expiry, long delayMillis) {
+            super(expiry);
+            this.delayMillis = delayMillis;
+        }
+
+        @Override
+        public void run() {
+            Expiry due = get();
+            if (due != null) {
+                due.expire(new TimeoutException("The operation timed out after " + delayMillis + " ms"));
+            }
+        }
     }
 
     private static final class Tie {
@@ -216,7 +327,6 @@ public final class AbortSignal {
         final long order;
 
         /** The dependent while it has listeners, which must hear the abort even if nobody else refers to it. */
-        @SuppressWarnings("unused")
         @Nullable
         AbortSignal listening;
 
@@ -228,6 +338,7 @@ public final class AbortSignal {
 
     private final class Listener implements Registration {
         private final Consumer<? super Throwable> callback;
+        private volatile boolean closed;
 
         Listener(Consumer<? super Throwable> callback) {
             this.callback = callback;
@@ -235,22 +346,18 @@ public final class AbortSignal {
 
         void call(Throwable why) {
             try {
-                callback.accept(why);
+                if (!closed) {
+                    callback.accept(why);
+                }
             } catch (Throwable failure) {
-                Throwable thrown = Failures.unlessFatal(failure);
-                engine.loop.nextTick(() -> {
-                    throw Failures.rethrow(thrown);
-                });
+                realm.reportByTick(Failures.unlessFatal(failure));
             }
         }
 
         @Override
         public void close() {
-            engine.runOrDeliver(() -> {
-                if (listeners != null && listeners.remove(this) && listeners.size() == 0) {
-                    sources.forEach(tie -> tie.listening = null);
-                }
-            });
+            closed = true;
+            realm.thread.runOrDeliver(() -> remove(this));
         }
     }
 }

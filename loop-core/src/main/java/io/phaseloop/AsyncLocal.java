@@ -3,6 +3,7 @@ package io.phaseloop;
 import static io.phaseloop.internal.Checks.required;
 
 import io.phaseloop.internal.Failures;
+import io.phaseloop.internal.thread.ThreadState;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -11,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A value that follows one piece of work across callbacks: Node's {@code AsyncLocalStorage}.
  *
- * <p>Values are captured when a Node-named method schedules a callback, and when a promise handler is registered.
- * Schedulers run their tasks with none, because there the caller is often a shared source and not the request. Any
+ * <p>Values are captured when a Node-named method schedules a callback, when a promise handler is registered, and by
+ * {@code submit}. Schedulers run their tasks with none, because there the caller is often a shared source and not the request. Any
  * thread may call these methods; actions run at once, on the calling thread.
  *
  * @param <T> the value
@@ -39,7 +40,7 @@ public final class AsyncLocal<T> {
 
     /** The values of all variables here, to be restored somewhere else. */
     public static Snapshot snapshot() {
-        Snapshot values = ThreadState.get().values;
+        Snapshot values = ThreadState.currentValues();
         return values == null ? Snapshot.EMPTY : values;
     }
 
@@ -77,9 +78,7 @@ public final class AsyncLocal<T> {
             required(action, "call", "action");
             Snapshot outer = enter();
             try {
-                return action.call();
-            } catch (Exception e) {
-                throw Failures.rethrow(e);
+                return Failures.call(action);
             } finally {
                 outer.enter();
             }
@@ -90,9 +89,7 @@ public final class AsyncLocal<T> {
          * before its callback returns.
          */
         public Snapshot enter() {
-            ThreadState state = ThreadState.get();
-            Snapshot outer = state.values;
-            state.values = this == EMPTY ? null : this;
+            Snapshot outer = ThreadState.swapValues(this == EMPTY ? null : this);
             return outer == null ? EMPTY : outer;
         }
     }

@@ -17,12 +17,12 @@ final class Combinators<T extends @Nullable Object, R extends @Nullable Object> 
 
     /** Checks every input before it subscribes to any, so that a bad one leaves the others as they were. */
     private Combinators(String method, Iterable<? extends Promise<? extends T>> promises) {
-        Engine engine = LoopHost.currentEngine(method);
+        Realm realm = Realm.current(method);
         this.method = method;
-        this.result = new Resolvers<>(new Promise<R>(engine));
+        this.result = new Resolvers<>(new Promise<R>(realm));
         for (Promise<? extends T> input : required(promises, method, "collection")) {
-            if (required(input, method, "promise").engine != engine) {
-                throw PromiseState.foreign(input, engine);
+            if (required(input, method, "promise").realm != realm) {
+                throw PromiseState.foreign(input, realm);
             }
             inputs.add(input);
         }

@@ -3,8 +3,8 @@ package io.phaseloop;
 /** A scheduled callback. Only {@link #cancel()} may be called off the loop's thread. */
 public sealed interface Handle permits TimerHandle, ImmediateHandle {
     /**
-     * Stops the callback from running, like {@code clearTimeout} and {@code clearImmediate}. Any thread: off the loop
-     * the call is posted to its poll phase, so a callback that is due sooner still runs.
+     * Stops the callback from running, like {@code clearTimeout} and {@code clearImmediate}. Any thread: once it has
+     * returned, only a callback that the loop had already begun to run still does.
      */
     void cancel();
 

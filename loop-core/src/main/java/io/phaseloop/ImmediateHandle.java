@@ -1,7 +1,7 @@
 package io.phaseloop;
 
 /** A callback that waits for the check phase. Only {@link #cancel()} may be called off the loop's thread. */
-public sealed interface ImmediateHandle extends Handle permits Immediates.Immediate {
+public non-sealed interface ImmediateHandle extends Handle {
     @Override
     ImmediateHandle ref();
 

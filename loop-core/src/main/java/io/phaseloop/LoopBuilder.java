@@ -3,13 +3,24 @@ package io.phaseloop;
 import static io.phaseloop.internal.Checks.notNegative;
 import static io.phaseloop.internal.Checks.positive;
 import static io.phaseloop.internal.Checks.required;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import io.phaseloop.function.CheckedConsumer;
 import io.phaseloop.internal.Failures;
+import io.phaseloop.internal.engine.Engine;
+import io.phaseloop.internal.engine.LoopHost;
+import io.phaseloop.internal.engine.LoopOptions;
+import io.phaseloop.internal.run.Handlers;
+import io.phaseloop.internal.thread.Mode;
+import io.phaseloop.internal.thread.ThreadState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -26,25 +37,19 @@ public final class LoopBuilder {
     private static final AtomicLong unnamedLoops = new AtomicLong();
 
     private @Nullable String name;
-    LoopClock clock = LoopClock.system();
-    final List<LoopListener> listeners = new ArrayList<>();
-    Duration closeGracePeriod = Duration.ofSeconds(5);
-    Duration stallThreshold = Duration.ofSeconds(2);
-    Duration realTimeLimit = Duration.ofSeconds(10);
-    Duration spin = Duration.ZERO;
-    long inboxLimit = Math.min(Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_INBOX_TASK, Integer.MAX_VALUE);
-
-    @Nullable
-    Executor offloadExecutor;
-
-    @Nullable
-    Consumer<? super Throwable> onUncaughtException;
-
-    @Nullable
-    BiConsumer<? super Throwable, ? super Promise<?>> onUnhandledRejection;
-
-    @Nullable
-    Consumer<? super Promise<?>> onRejectionHandled;
+    private @Nullable LoopClock clock;
+    private final List<LoopListener> listeners = new ArrayList<>();
+    private Duration closeGracePeriod = Duration.ofSeconds(5);
+    private Duration stallThreshold = Duration.ofSeconds(2);
+    private Duration realTimeLimit = Duration.ofSeconds(10);
+    private Duration spin = Duration.ZERO;
+    private long inboxLimit = Math.min(Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_INBOX_TASK, Integer.MAX_VALUE);
+    private @Nullable Executor offloadExecutor;
+    private @Nullable ThreadFactory threadFactory;
+    private @Nullable ContextCarrier carrier;
+    private @Nullable Consumer<? super Throwable> onUncaughtException;
+    private @Nullable BiConsumer<? super Throwable, ? super Promise<?>> onUnhandledRejection;
+    private @Nullable Consumer<? super Promise<?>> onRejectionHandled;
 
     LoopBuilder() {}
 
@@ -63,7 +68,7 @@ public final class LoopBuilder {
     /**
      * Handles what a callback throws, after which the loop carries on. If the handler throws, the default applies to
      * that: {@link #run} aborts, and a started loop tells its thread's uncaught-exception handler. An
-     * {@link OutOfMemoryError} always aborts.
+     * {@link OutOfMemoryError} aborts whatever the handler, unless a user's code on a started loop has thrown it.
      */
     public LoopBuilder onUncaughtException(Consumer<? super Throwable> handler) {
         this.onUncaughtException = required(handler, "onUncaughtException", "handler");
@@ -91,7 +96,23 @@ public final class LoopBuilder {
         return this;
     }
 
-    /** How long closing may take before the loop is aborted. The default is 5 s. */
+    /** Adds a carrier of thread-local state. Those that are added later are entered later. */
+    public LoopBuilder contextCarrier(ContextCarrier carrier) {
+        required(carrier, "contextCarrier", "carrier");
+        this.carrier = this.carrier == null ? carrier : both(this.carrier, carrier);
+        return this;
+    }
+
+    /** Makes the thread of {@link #start()}. The default is one that has the loop's name and is not a daemon. */
+    public LoopBuilder threadFactory(ThreadFactory factory) {
+        this.threadFactory = required(factory, "threadFactory", "factory");
+        return this;
+    }
+
+    /**
+     * How long closing may take before the loop is aborted. Four fifths of it are for finishing what was accepted. The
+     * default is 5 s.
+     */
     public LoopBuilder closeGracePeriod(Duration period) {
         this.closeGracePeriod = positive(period, "closeGracePeriod");
         return this;
@@ -124,7 +145,10 @@ public final class LoopBuilder {
         return this;
     }
 
-    /** Where offloaded and file work runs. The default is a bounded pool of daemon threads that all loops share. */
+    /**
+     * Where offloaded work, file work and name lookups run. By default offloaded work has a bounded pool of daemon
+     * threads that all loops share, and the other two each have a pool of the loop's own.
+     */
     public LoopBuilder offloadExecutor(Executor executor) {
         this.offloadExecutor = required(executor, "offloadExecutor", "executor");
         return this;
@@ -142,10 +166,12 @@ public final class LoopBuilder {
     /** Like {@link PhaseLoop#run}, with these options. */
     public void run(CheckedConsumer<? super PhaseLoop> main) {
         required(main, "run", "main function");
-        LoopHost host = hostOnThisThread("run", Engine.Mode.RUN);
-        host.run(() -> {
+        ThreadState.refuseNesting("run");
+        Engine engine = engineOnThisThread(Mode.RUN, requireNonNullElse(clock, LoopClock.system()));
+        PhaseLoop loop = new PhaseLoop(engine);
+        new LoopHost(engine, loop).run(() -> {
             try {
-                main.accept(host.engine.loop);
+                main.accept(loop);
             } catch (Exception e) {
                 throw Failures.rethrow(e);
             }
@@ -162,52 +188,75 @@ public final class LoopBuilder {
             throw new IllegalStateException(
                     "start() cannot run on a virtual clock, because nothing would drive it. Use run() or driver().");
         }
-        return new LoopThread(this, nextName()).begin();
+        LoopOptions options = options(Mode.STARTED, LoopClock.system());
+        CompletableFuture<LoopHost> host = new CompletableFuture<>();
+        Thread thread = newThread(options.name(), () -> host.join().runOnOwnThread());
+        Engine engine = new Engine(options, thread, new ThreadState());
+        PhaseLoop loop = new PhaseLoop(engine);
+        host.complete(new LoopHost(engine, loop));
+        thread.start();
+        return loop;
     }
 
-    /** Makes a loop on virtual time that this thread advances. With no clock set, it gets a new virtual one. */
+    /**
+     * Makes a loop on virtual time that this thread advances. With no clock set, it gets a new virtual one.
+     *
+     * @throws IllegalStateException if the clock is the real one
+     */
     public LoopDriver driver() {
-        LoopClock chosen = clock;
-        clock = chosen instanceof VirtualClock ? chosen : new VirtualClock();
-        try {
-            return new LoopDriver(hostOnThisThread("driver", Engine.Mode.DRIVEN));
-        } finally {
-            clock = chosen;
+        ThreadState.refuseNesting("driver");
+        if (!(requireNonNullElseGet(clock, VirtualClock::new) instanceof VirtualClock virtual)) {
+            throw new IllegalStateException("driver() cannot advance the real clock that this builder was given."
+                    + " Pass a VirtualClock or no clock, or use run() or start().");
         }
+        Engine engine = engineOnThisThread(Mode.DRIVEN, virtual);
+        PhaseLoop loop = new PhaseLoop(engine);
+        return new LoopDriver(new LoopHost(engine, loop), loop, engine, virtual);
     }
 
-    private LoopHost hostOnThisThread(String method, Engine.Mode mode) {
-        LoopHost.refuseNesting(method);
-        return new LoopHost(this, nextName(), mode, Thread.currentThread(), ThreadState.get());
+    private Engine engineOnThisThread(Mode mode, LoopClock chosen) {
+        return new Engine(options(mode, chosen), Thread.currentThread(), ThreadState.get());
     }
 
-    private String nextName() {
-        return name != null ? name : "phaseloop-" + unnamedLoops.incrementAndGet();
+    LoopOptions options(Mode mode, LoopClock chosen) {
+        return new LoopOptions(
+                name != null ? name : "phaseloop-" + unnamedLoops.incrementAndGet(),
+                mode,
+                chosen,
+                chosen.time(),
+                new Handlers(onUncaughtException, onUnhandledRejection, onRejectionHandled),
+                List.copyOf(listeners),
+                carrier,
+                offloadExecutor,
+                inboxLimit,
+                closeGracePeriod,
+                stallThreshold,
+                realTimeLimit,
+                spin);
     }
 
-    private static final class LoopThread extends Thread {
-        private final ThreadState state = new ThreadState();
-        private final LoopHost host;
-
-        LoopThread(LoopBuilder options, String name) {
-            super(name);
-            setDaemon(false);
-            this.host = new LoopHost(options, name, Engine.Mode.STARTED, this, state);
+    private Thread newThread(String loopName, Runnable body) {
+        if (threadFactory != null) {
+            return requireNonNull(threadFactory.newThread(body), "The thread factory made no thread for " + loopName);
         }
+        Thread thread = new Thread(body, loopName);
+        thread.setDaemon(false);
+        return thread;
+    }
 
-        PhaseLoop begin() {
-            start();
-            return host.engine.loop;
-        }
-
-        @Override
-        public void run() {
-            state.install();
-            try {
-                host.run(null);
-            } catch (LoopClosedException alreadyLogged) {
-                // The grace period ran out, and whoever enforced it has said so.
-            }
-        }
+    private static ContextCarrier both(ContextCarrier outer, ContextCarrier inner) {
+        return () -> {
+            ContextCarrier.Captured first = outer.capture();
+            ContextCarrier.Captured second = inner.capture();
+            return () -> {
+                Registration entered = first.enter();
+                Registration nested = second.enter();
+                return () -> {
+                    try (entered) {
+                        nested.close();
+                    }
+                };
+            };
+        };
     }
 }

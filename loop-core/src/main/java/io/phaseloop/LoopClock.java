@@ -1,6 +1,7 @@
 package io.phaseloop;
 
-import io.phaseloop.VirtualClock.Reading;
+import io.phaseloop.internal.Nanos;
+import io.phaseloop.internal.run.Time;
 
 /** A loop's time: the {@link #system()} clock or a {@link VirtualClock}. Any thread may read it. */
 public abstract sealed class LoopClock permits LoopClock.SystemClock, VirtualClock {
@@ -17,16 +18,14 @@ public abstract sealed class LoopClock permits LoopClock.SystemClock, VirtualClo
     /** Milliseconds since 1970, for timestamps. On the system clock this can jump. */
     public abstract long currentTimeMillis();
 
-    /** Reads the time for a decision that affects the order of callbacks. */
-    abstract long read(Reading purpose);
+    abstract Time time();
 
     static final class SystemClock extends LoopClock {
-        private static final long ORIGIN = System.nanoTime();
         private static final SystemClock INSTANCE = new SystemClock();
 
         @Override
         public long nanoTime() {
-            return System.nanoTime() - ORIGIN;
+            return Nanos.now();
         }
 
         @Override
@@ -35,8 +34,8 @@ public abstract sealed class LoopClock permits LoopClock.SystemClock, VirtualClo
         }
 
         @Override
-        long read(Reading purpose) {
-            return nanoTime();
+        Time time() {
+            return Time.REAL;
         }
     }
 }

@@ -3,8 +3,15 @@ package io.phaseloop;
 import static io.phaseloop.internal.Checks.notNegative;
 import static io.phaseloop.internal.Checks.required;
 
-import io.phaseloop.VirtualPace.Goal;
 import io.phaseloop.internal.Nanos;
+import io.phaseloop.internal.engine.Engine;
+import io.phaseloop.internal.engine.LoopHost;
+import io.phaseloop.internal.phase.VirtualPace;
+import io.phaseloop.internal.phase.VirtualPace.Goal;
+import io.phaseloop.internal.run.VirtualTime;
+import io.phaseloop.internal.thread.LoopState;
+import io.phaseloop.internal.thread.LoopThread;
+import io.phaseloop.internal.thread.ThreadState;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -21,21 +28,25 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LoopDriver implements AutoCloseable {
     private final LoopHost host;
-    private final Engine engine;
+    private final PhaseLoop loop;
+    private final LoopThread thread;
+    private final LoopState state;
     private final VirtualClock clock;
     private final VirtualPace pace;
 
-    LoopDriver(LoopHost host) {
+    LoopDriver(LoopHost host, PhaseLoop loop, Engine engine, VirtualClock clock) {
         this.host = host;
-        this.engine = host.engine;
-        this.clock = (VirtualClock) engine.clock;
+        this.loop = loop;
+        this.thread = engine.thread;
+        this.state = engine.state;
+        this.clock = clock;
         this.pace = (VirtualPace) engine.pace;
         host.becomeCurrent();
     }
 
     /** The loop. Any thread. */
     public PhaseLoop loop() {
-        return engine.loop;
+        return loop;
     }
 
     /** The loop's clock. Any thread. */
@@ -48,7 +59,7 @@ public final class LoopDriver implements AutoCloseable {
      * {@link #advanceBy} and {@link #advanceTo} count only since the clock last moved. By default there is no limit.
      */
     public void limitIterations(long iterations) {
-        engine.checkThread("limitIterations");
+        thread.check("limitIterations");
         if (iterations < 1) {
             throw new IllegalArgumentException("limitIterations() was given " + iterations + ". Pass at least 1.");
         }
@@ -57,7 +68,7 @@ public final class LoopDriver implements AutoCloseable {
 
     /** Pretends that the current callback, or the code between advances, takes this long. Nothing runs meanwhile. */
     public void busy(Duration duration) {
-        engine.checkThread("busy");
+        thread.check("busy");
         clock.busy(duration);
     }
 
@@ -75,7 +86,7 @@ public final class LoopDriver implements AutoCloseable {
     }
 
     private void advanceTo(String method, long nanos) {
-        long target = Math.min(nanos, Nanos.NEVER - 1);
+        long target = Math.min(nanos, VirtualTime.END_OF_TIME);
         advance(method, new Goal() {
             @Override
             public boolean pausesBefore(boolean ready, long wakeNanos) {
@@ -98,7 +109,7 @@ public final class LoopDriver implements AutoCloseable {
         advance("runUntilIdle", new Goal() {
             @Override
             public boolean pausesBefore(boolean ready, long wakeNanos) {
-                return !ready && (wakeNanos == Nanos.NEVER || !engine.timers.keepsLoopAlive());
+                return !ready && (wakeNanos == Nanos.NEVER || !pace.hasReferencedTimers());
             }
         });
     }
@@ -136,8 +147,8 @@ public final class LoopDriver implements AutoCloseable {
         CompletableFuture<Settled<T>> outcome = new CompletableFuture<>();
         var unused = required(stage, "await", "stage").whenComplete((value, failure) -> {
             outcome.complete(Settled.ofStage(value, failure));
-            if (!engine.inLoop()) {
-                engine.deliver(() -> {});
+            if (!thread.inLoop()) {
+                thread.deliver(() -> {});
             }
         });
         advance("await", new Goal() {
@@ -152,17 +163,17 @@ public final class LoopDriver implements AutoCloseable {
             }
         });
         if (!outcome.isDone()) {
-            throw engine.lifecycle.closedException("what await() was given had completed");
+            throw state.closedException("what await() was given had completed");
         }
         return outcome.join().getOrThrow();
     }
 
-    /** Closes the loop and runs it to its end, as {@link PhaseLoop#close()} describes. A second call does nothing. */
+    /** Closes the loop as {@link PhaseLoop#shutdownNow()} does, and runs it to its end. A second call does nothing. */
     @Override
     public void close() {
         if (!host.hasEnded()) {
             checkMayAdvance("close");
-            engine.lifecycle.shutdown();
+            loop.shutdownNow();
             advance("close", new Goal() {});
         }
     }
@@ -174,7 +185,7 @@ public final class LoopDriver implements AutoCloseable {
     }
 
     private void checkMayAdvance(String method) {
-        engine.checkThread(method);
-        LoopHost.refuseNesting(method);
+        thread.check(method);
+        ThreadState.refuseNesting(method);
     }
 }

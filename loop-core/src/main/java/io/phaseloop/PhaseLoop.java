@@ -5,11 +5,33 @@ import static io.phaseloop.internal.Checks.required;
 import io.phaseloop.function.CheckedConsumer;
 import io.phaseloop.function.CheckedFunction;
 import io.phaseloop.internal.TaskRing;
+import io.phaseloop.internal.bridge.Calls;
+import io.phaseloop.internal.bridge.Offloads;
+import io.phaseloop.internal.closing.Closing;
+import io.phaseloop.internal.closing.Ending;
+import io.phaseloop.internal.engine.Engine;
+import io.phaseloop.internal.engine.Ports;
+import io.phaseloop.internal.phase.BeforeExit;
+import io.phaseloop.internal.phase.Channels;
+import io.phaseloop.internal.phase.Immediates;
+import io.phaseloop.internal.phase.Inventory;
+import io.phaseloop.internal.phase.Queues;
+import io.phaseloop.internal.run.Binder;
+import io.phaseloop.internal.run.CallbackRunner;
+import io.phaseloop.internal.run.Holds;
+import io.phaseloop.internal.thread.LoopState;
+import io.phaseloop.internal.thread.LoopThread;
+import io.phaseloop.internal.thread.ThreadState;
+import io.phaseloop.internal.timer.TimerKind;
+import io.phaseloop.internal.timer.Timers;
+import io.phaseloop.spi.Admission;
+import io.phaseloop.spi.LoopPort;
 import java.io.IOException;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -31,22 +53,56 @@ import org.jspecify.annotations.Nullable;
  * their callbacks.
  */
 public final class PhaseLoop implements AutoCloseable {
-    final Engine engine;
-    final LoopPort port;
-    private final String name;
+    private static final String OFFLOADED = "offloaded work";
+
+    final Realm realm;
+    private final LoopThread thread;
+    private final LoopState state;
+    private final LoopClock clock;
+    private final LoopMetrics metrics;
+    private final CallbackRunner runner;
+    private final Binder binder;
+    private final Timers timers;
+    private final Queues queues;
+    private final BeforeExit beforeExit;
+    private final Channels channels;
+    private final Holds holds;
+    private final Inventory inventory;
+    private final Offloads offloads;
+    private final Closing closing;
+    private final Ending ending;
+    private final Calls calls;
+    private final Ports ports;
     private final PerPhase<PhaseScheduler> schedulers;
 
-    // The runner's queues, at hand: in a chain, each callback waits for every load on the way to them.
+    // At hand: in a chain, each callback waits for every load on the way to these.
     private final TaskRing ticks;
     private final TaskRing microtasks;
+    private final Immediates check;
 
-    PhaseLoop(Engine engine, String name) {
-        this.engine = engine;
-        this.ticks = engine.runner.ticks;
-        this.microtasks = engine.runner.microtasks;
-        this.port = new LoopPort(engine);
-        this.name = name;
-        this.schedulers = PerPhase.PHASES.map(phase -> new PhaseScheduler(engine, phase));
+    PhaseLoop(Engine engine) {
+        this.thread = engine.thread;
+        this.state = engine.state;
+        this.clock = engine.options.clock();
+        this.metrics = engine.metrics;
+        this.runner = engine.runner;
+        this.binder = engine.binder;
+        this.timers = engine.timers;
+        this.queues = engine.queues;
+        this.beforeExit = engine.beforeExit;
+        this.channels = engine.channels;
+        this.holds = engine.holds;
+        this.inventory = engine.inventory;
+        this.offloads = engine.offloads;
+        this.closing = engine.closing;
+        this.ending = engine.ending;
+        this.ticks = runner.ticks;
+        this.microtasks = runner.microtasks;
+        this.check = queues.check();
+        this.realm = new Realm(this, engine);
+        this.calls = engine.newCalls(realm);
+        this.ports = engine.newPorts(realm, calls, realm.bridges);
+        this.schedulers = PerPhase.PHASES.map(phase -> new PhaseScheduler(this, ports, phase));
     }
 
     /**
@@ -77,7 +133,12 @@ public final class PhaseLoop implements AutoCloseable {
      * @throws IllegalStateException if it has none
      */
     public static PhaseLoop current() {
-        return LoopHost.currentEngine("PhaseLoop.current").loop;
+        return ThreadState.currentLoop("PhaseLoop.current");
+    }
+
+    /** The calling thread's loop, if it has one. */
+    public static Optional<PhaseLoop> findCurrent() {
+        return Optional.ofNullable(ThreadState.currentLoop());
     }
 
     /** Runs the callback in {@link Phase#NEXT_TICK}: as soon as the current callback returns, before microtasks. */
@@ -92,7 +153,7 @@ public final class PhaseLoop implements AutoCloseable {
 
     /** Runs the callback in {@link Phase#TIMERS}, once the delay has passed. A delay below 1 ms becomes 1 ms. */
     public TimerHandle setTimeout(Runnable callback, long delayMillis) {
-        return engine.timers.start(accept("setTimeout", callback), delayMillis, false);
+        return timers.start(accept("setTimeout", callback), delayMillis, TimerKind.TIMEOUT);
     }
 
     /** Like {@link #setTimeout(Runnable, long)}. As in Node, a fraction of a millisecond is cut off. */
@@ -102,7 +163,7 @@ public final class PhaseLoop implements AutoCloseable {
 
     /** Runs the callback in {@link Phase#TIMERS} each time the period has passed since its last run began. */
     public TimerHandle setInterval(Runnable callback, long periodMillis) {
-        return engine.timers.start(accept("setInterval", callback), periodMillis, true);
+        return timers.start(accept("setInterval", callback), periodMillis, TimerKind.INTERVAL);
     }
 
     /** Like {@link #setInterval(Runnable, long)}. As in Node, a fraction of a millisecond is cut off. */
@@ -112,17 +173,17 @@ public final class PhaseLoop implements AutoCloseable {
 
     /** Runs the callback in the next {@link Phase#CHECK} that begins. */
     public ImmediateHandle setImmediate(Runnable callback) {
-        return engine.check.addWithHandle(accept("setImmediate", callback));
+        return check.addWithHandle(accept("setImmediate", callback));
     }
 
     /** For authors of I/O resources: runs the callback in the next round of {@link Phase#PENDING}. */
     public void queuePendingCallback(Runnable callback) {
-        engine.pending.queue.add(accept("queuePendingCallback", callback));
+        queues.pending().add(accept("queuePendingCallback", callback));
     }
 
     /** For authors of I/O resources: runs the callback in the next {@link Phase#CLOSE}, which goes newest first. */
     public void queueCloseCallback(Runnable callback) {
-        engine.close.queue.add(accept("queueCloseCallback", callback));
+        queues.close().add(accept("queueCloseCallback", callback));
     }
 
     /**
@@ -130,18 +191,27 @@ public final class PhaseLoop implements AutoCloseable {
      * on. Closing skips it.
      */
     public Registration onBeforeExit(Runnable listener) {
-        return engine.beforeExit.add(accept("onBeforeExit", listener), false);
+        return beforeExit.add(accept("onBeforeExit", listener), false);
     }
 
     /** Like {@link #onBeforeExit}, for the next time only. */
     public Registration onceBeforeExit(Runnable listener) {
-        return engine.beforeExit.add(accept("onceBeforeExit", listener), true);
+        return beforeExit.add(accept("onceBeforeExit", listener), true);
     }
 
-    /** A promise that is fulfilled in {@link Phase#TIMERS} after the delay: {@code setTimeout} of {@code timers/promises}. */
+    /** Like {@link Promise#withResolvers}, on this loop even where a thread drives several. */
+    public <T extends @Nullable Object> Resolvers<T> withResolvers() {
+        thread.check("withResolvers");
+        return new Resolvers<>(new Promise<T>(realm));
+    }
+
+    /**
+     * A promise that is fulfilled in {@link Phase#TIMERS} after the delay: {@code setTimeout} of {@code timers/promises}.
+     * If closing cancels the timer, it is rejected with a {@link LoopClosedException}. One begun after that never settles.
+     */
     public Promise<@Nullable Void> sleep(long delayMillis) {
-        engine.checkThread("sleep");
-        return TimerPromises.of(engine, done -> setTimeout(done, delayMillis));
+        thread.check("sleep");
+        return TimerPromises.sleep(realm, delayMillis);
     }
 
     /** Like {@link #sleep(long)}. */
@@ -151,8 +221,8 @@ public final class PhaseLoop implements AutoCloseable {
 
     /** Like {@link #sleep(long)}, but an abort cancels the timer and rejects with an {@link AbortException}. */
     public Promise<@Nullable Void> sleep(long delayMillis, AbortSignal signal) {
-        engine.checkThread("sleep");
-        return TimerPromises.of(engine, done -> setTimeout(done, delayMillis), required(signal, "sleep", "signal"));
+        thread.check("sleep");
+        return TimerPromises.sleep(realm, delayMillis, required(signal, "sleep", "signal"));
     }
 
     /** Like {@link #sleep(long, AbortSignal)}. */
@@ -162,14 +232,14 @@ public final class PhaseLoop implements AutoCloseable {
 
     /** A promise that is fulfilled in the next {@link Phase#CHECK}: {@code setImmediate} of {@code timers/promises}. */
     public Promise<@Nullable Void> immediate() {
-        engine.checkThread("immediate");
-        return TimerPromises.of(engine, this::setImmediate);
+        thread.check("immediate");
+        return TimerPromises.immediate(realm);
     }
 
     /** Like {@link #immediate()}, but an abort cancels it and rejects with an {@link AbortException}. */
     public Promise<@Nullable Void> immediate(AbortSignal signal) {
-        engine.checkThread("immediate");
-        return TimerPromises.of(engine, this::setImmediate, required(signal, "immediate", "signal"));
+        thread.check("immediate");
+        return TimerPromises.immediate(realm, required(signal, "immediate", "signal"));
     }
 
     /**
@@ -177,13 +247,19 @@ public final class PhaseLoop implements AutoCloseable {
      * {@link Phase#POLL}, and keeps the loop alive until then.
      */
     public <T extends @Nullable Object> Promise<T> offload(Callable<? extends T> work) {
-        return offload(work, engine.offloads.defaultExecutor());
+        return offload(work, offloads.usersExecutor());
     }
 
     /** Like {@link #offload(Callable)}, on the given executor. If that refuses the work, the promise is rejected. */
     public <T extends @Nullable Object> Promise<T> offload(Callable<? extends T> work, Executor executor) {
-        engine.checkThread("offload");
-        return Bridges.offload(engine, required(work, "offload", "work"), required(executor, "offload", "executor"));
+        thread.check("offload");
+        Resolvers<T> resolvers = this.<T>withResolvers();
+        offloads.<T>start(
+                OFFLOADED,
+                required(executor, "offload", "executor"),
+                required(work, "offload", "work"),
+                resolvers::settle);
+        return resolvers.promise();
     }
 
     /**
@@ -191,18 +267,17 @@ public final class PhaseLoop implements AutoCloseable {
      * an {@link AbortException}.
      */
     public <T extends @Nullable Object> Promise<T> offload(Callable<? extends T> work, AbortSignal signal) {
-        return offload(work, engine.offloads.defaultExecutor(), signal);
+        return offload(work, offloads.usersExecutor(), signal);
     }
 
     /** Like {@link #offload(Callable, AbortSignal)}, on the given executor. */
     public <T extends @Nullable Object> Promise<T> offload(
             Callable<? extends T> work, Executor executor, AbortSignal signal) {
-        engine.checkThread("offload");
-        return Bridges.offload(
-                engine,
-                required(work, "offload", "work"),
-                required(executor, "offload", "executor"),
-                required(signal, "offload", "signal"));
+        thread.check("offload");
+        required(work, "offload", "work");
+        required(executor, "offload", "executor");
+        return required(signal, "offload", "signal")
+                .<T>guard(realm, resolvers -> offloads.<T>start(OFFLOADED, executor, work, resolvers::settle)::close);
     }
 
     /**
@@ -217,23 +292,22 @@ public final class PhaseLoop implements AutoCloseable {
     /** Like {@link #watch(SelectableChannel, int, IntConsumer)}, with a description for diagnostics. */
     public ChannelWatch watch(String description, SelectableChannel channel, int interestOps, IntConsumer onReady)
             throws IOException {
-        engine.checkThread("watch");
+        thread.check("watch");
         required(description, "watch", "description");
         required(onReady, "watch", "callback");
-        SelectionKey key = engine.channels.register(required(channel, "watch", "channel"), interestOps);
-        return new ChannelWatch(engine, key, description, onReady);
+        return channels.watch(description, required(channel, "watch", "channel"), interestOps, onReady);
     }
 
     /** The phase of the current callback. */
     public Phase phase() {
-        engine.checkThread("phase");
-        return engine.runner.phase();
+        thread.check("phase");
+        return runner.phase();
     }
 
     /** What keeps the loop alive now: ref'd timers, immediates, channels, keep-alives and background work. */
     public List<ActiveResource> activeResources() {
-        engine.checkThread("activeResources");
-        return engine.activeResources();
+        thread.check("activeResources");
+        return inventory.activeResources();
     }
 
     /**
@@ -242,25 +316,31 @@ public final class PhaseLoop implements AutoCloseable {
      * @throws RejectedExecutionException if the loop has ended or, from another thread, is closing or has a full inbox
      */
     public void execute(Runnable task) {
-        schedulers.poll().execute(task);
+        if (!thread.offer(binder.carry("execute", required(task, "execute", "task")), Admission.CALL)) {
+            throw thread.refusal();
+        }
     }
 
     /**
-     * Calls {@code task} in {@link Phase#POLL}, and gives the outcome of its promise. Any thread. The future is completed
+     * Calls {@code task} in {@link Phase#POLL}, and gives the outcome of its promise. Any thread. The task sees the caller's {@link AsyncLocal} values. The future is completed
      * on the loop's thread, fails if the loop ends first, and throws rather than let that thread wait for it. Cancelling
      * it before the task has begun skips the task.
      *
      * @throws RejectedExecutionException as {@link #execute} does
      */
     public <T extends @Nullable Object> CompletableFuture<T> submit(Callable<Promise<T>> task) {
-        required(task, "submit", "task");
-        return Bridges.submit(engine, future -> task.call());
+        return calls.<T>submit(required(task, "submit", "task"));
     }
 
-    /** Like {@link #submit(Callable)}, with a signal that is aborted if the future is cancelled. Any thread. */
+    /** Like {@link #submit(Callable)}, with a signal that is aborted if the future is cancelled or the loop closes first. Any thread. */
     public <T extends @Nullable Object> CompletableFuture<T> submit(CheckedFunction<AbortSignal, Promise<T>> task) {
-        required(task, "submit", "task");
-        return Bridges.submit(engine, future -> task.apply(Bridges.abortedWith(engine, future)));
+        return calls.<T>submit(required(task, "submit", "task"));
+    }
+
+    /** Like {@link #submit(Callable)}, for a task that returns a plain value. Any thread. */
+    public <T extends @Nullable Object> CompletableFuture<T> call(Callable<? extends T> task) {
+        required(task, "call", "task");
+        return calls.<T>submit(() -> Promise.<T>fulfilled(realm, task.call()));
     }
 
     /** The scheduler of each phase. Any thread. */
@@ -279,48 +359,62 @@ public final class PhaseLoop implements AutoCloseable {
 
     /** Like {@link #keepAlive()}, with a description for {@link #activeResources()}. Any thread. */
     public KeepAlive keepAlive(String description) {
-        return engine.holds.acquire(required(description, "keepAlive", "description"), Holds.Kind.KEEP_ALIVE);
+        return holds.acquire(required(description, "keepAlive", "description"), Holds.Kind.KEEP_ALIVE);
     }
 
     /** Whether the caller is on the loop's thread, and the loop has not ended. Any thread. */
     public boolean inLoop() {
-        return engine.inLoop();
+        return thread.inLoop();
     }
 
     /** The loop's name. Any thread. */
     public String name() {
-        return name;
+        return state.name();
     }
 
     /** The loop's clock. Any thread. */
     public LoopClock clock() {
-        return engine.clock;
+        return clock;
     }
 
     /** The loop's live figures. Any thread. */
     public LoopMetrics metrics() {
-        return engine.metrics;
+        return metrics;
     }
 
     /**
      * Starts closing, and returns at once. Any thread, any number of times.
      *
-     * <p>The loop refuses new work from other threads, tells its resources to close, and cancels intervals and timers
-     * that have a delay. It then ignores keep-alives and runs until nothing is left, or aborts after its
-     * {@linkplain LoopBuilder#closeGracePeriod grace period}.
+     * <p>The loop refuses new calls from other threads and stops listening, and otherwise runs as usual until it has
+     * finished the calls, callbacks and scheduler delays that it had accepted. Then, or at four fifths of its
+     * {@linkplain LoopBuilder#closeGracePeriod grace period}, comes the cut: timers are cancelled and waits fail with a
+     * {@link LoopClosedException}. It ends once offloaded work is back, or is aborted when the grace period is over.
      */
     public void shutdown() {
-        engine.lifecycle.shutdown();
+        closing.shutdown();
+    }
+
+    /**
+     * Like {@link #shutdown()}, but goes straight to the cut, and interrupts offloaded work rather than wait for it.
+     * Accepted tasks still run, and file writes still finish. Any thread, any number of times.
+     */
+    public void shutdownNow() {
+        closing.shutdownNow();
     }
 
     /** Whether the loop is closing or has ended. Any thread. */
     public boolean isShutdown() {
-        return !engine.inbox.isOpen();
+        return state.isShutdown();
+    }
+
+    /** Whether the loop has ended. Any thread. */
+    public boolean isTerminated() {
+        return ending.isTerminated();
     }
 
     /** Completes when the loop has ended, exceptionally with the cause if it was aborted. Any thread. */
     public CompletionStage<Void> terminated() {
-        return engine.lifecycle.terminated();
+        return ending.terminated();
     }
 
     /**
@@ -330,19 +424,27 @@ public final class PhaseLoop implements AutoCloseable {
     @Override
     public void close() {
         shutdown();
-        if (Thread.currentThread() != engine.thread) {
-            engine.lifecycle.awaitEnd();
+        if (Thread.currentThread() != thread.thread()) {
+            ending.await();
         }
+    }
+
+    /**
+     * The seam for extensions, which applications do not need. Prefer the {@code of} method of the port that you want.
+     * Any thread.
+     */
+    public <P extends LoopPort> P port(Class<P> audience) {
+        return audience.cast(ports);
     }
 
     @Override
     public String toString() {
-        return "loop \"" + name + "\"";
+        return state.toString();
     }
 
     private Runnable accept(String method, Runnable callback) {
-        engine.checkThread(method);
-        return engine.binder.bind(method, required(callback, method, "callback"));
+        thread.check(method);
+        return binder.bind(method, required(callback, method, "callback"));
     }
 
     /** A positive delay stays positive, so that closing treats it as one. */

@@ -28,8 +28,8 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the value, which may be null
  */
 public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> permits Reaction {
-    Promise(Engine engine) {
-        super(engine);
+    Promise(Realm realm) {
+        super(realm);
     }
 
     /** Runs {@code executor} at once with the means to settle the new promise. What it throws rejects the promise. */
@@ -38,7 +38,7 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
     }
 
     private Promise(String method, Executor<T> executor) {
-        super(LoopHost.currentEngine(method));
+        super(Realm.current(method));
         Resolvers<T> resolvers = new Resolvers<>(this);
         try {
             executor.run(resolvers, resolvers::reject);
@@ -49,17 +49,17 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
 
     /** A pending promise, with the means to settle it. */
     public static <T extends @Nullable Object> Resolvers<T> withResolvers() {
-        return new Resolvers<>(new Promise<T>(LoopHost.currentEngine("Promise.withResolvers")));
+        return new Resolvers<>(new Promise<T>(Realm.current("Promise.withResolvers")));
     }
 
     /** A promise that is fulfilled with null. */
     public static <T extends @Nullable Object> Promise<T> resolve() {
-        return fulfilled(LoopHost.currentEngine("Promise.resolve"), null);
+        return fulfilled(Realm.current("Promise.resolve"), null);
     }
 
     /** A promise that is fulfilled with the value. */
     public static <T extends @Nullable Object> Promise<T> resolve(T value) {
-        return fulfilled(LoopHost.currentEngine("Promise.resolve"), value);
+        return fulfilled(Realm.current("Promise.resolve"), value);
     }
 
     /** The same promise, as in JavaScript. The literal {@code null} also lands here, and gives {@link #resolve()}. */
@@ -69,7 +69,7 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
 
     /** A promise that is rejected with the reason. */
     public static <T extends @Nullable Object> Promise<T> reject(Throwable reason) {
-        Promise<T> promise = new Promise<>(LoopHost.currentEngine("Promise.reject"));
+        Promise<T> promise = new Promise<>(Realm.current("Promise.reject"));
         promise.settle(REJECTED, required(reason, "Promise.reject", "reason"));
         return promise;
     }
@@ -87,26 +87,25 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
         return new Promise<T>("Promise.tryCompose", (resolve, reject) -> resolve.adopt(returned(function.call())));
     }
 
-    static <T extends @Nullable Object> Promise<T> fulfilled(Engine engine, @Nullable Object value) {
-        Promise<T> promise = new Promise<>(engine);
+    static <T extends @Nullable Object> Promise<T> fulfilled(Realm realm, @Nullable Object value) {
+        Promise<T> promise = new Promise<>(realm);
         promise.settle(FULFILLED, value);
         return promise;
     }
 
     /**
      * A promise that the stage settles, in {@link Phase#POLL}. It keeps the loop alive until then. If the loop closes
-     * first, the promise is rejected with a {@link LoopClosedException} and the stage is cancelled.
+     * first, the promise is rejected with a {@link LoopClosedException}, and the stage is left as it is.
      */
     public static <T extends @Nullable Object> Promise<T> from(CompletionStage<? extends T> stage) {
-        return StageBridge.of(LoopHost.currentEngine("Promise.from"), required(stage, "Promise.from", "stage"), null);
+        return Realm.current("Promise.from").bridges.from(required(stage, "Promise.from", "stage"), null);
     }
 
     /** Like {@link #from(CompletionStage)}, but an abort cancels the stage and rejects with an {@link AbortException}. */
     public static <T extends @Nullable Object> Promise<T> from(CompletionStage<? extends T> stage, AbortSignal signal) {
-        return StageBridge.of(
-                LoopHost.currentEngine("Promise.from"),
-                required(stage, "Promise.from", "stage"),
-                required(signal, "Promise.from", "signal"));
+        Realm realm = Realm.current("Promise.from");
+        required(signal, "Promise.from", "signal").checkBelongsTo(realm);
+        return realm.bridges.from(required(stage, "Promise.from", "stage"), signal);
     }
 
     /** All the values in the order of the inputs, or the first rejection. The list may hold nulls. */
@@ -237,7 +236,7 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
         required(action, "andFinally", "handler");
         return afterEither("andFinally", () -> {
             action.run();
-            return fulfilled(engine, null);
+            return fulfilled(realm, null);
         });
     }
 
@@ -252,12 +251,12 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
      * is, since others may share that.
      */
     public final CompletableFuture<T> toFuture() {
-        return Bridges.toFuture(this);
+        return realm.bridges.toFuture(this);
     }
 
     /** The loop that this promise belongs to. Any thread. */
     public final PhaseLoop loop() {
-        return engine.loop;
+        return realm.loop;
     }
 
     /** A {@code then} with no handlers: the same outcome, one microtask later. */
@@ -284,8 +283,8 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
             @Nullable CheckedFunction<? super T, ?> onFulfilled,
             @Nullable CheckedFunction<Throwable, ?> onRejected,
             boolean composes) {
-        engine.checkThread(method);
-        Reaction<R> reaction = Reaction.of(engine, engine.binder.capture(method), onFulfilled, onRejected, composes);
+        realm.thread.check(method);
+        Reaction<R> reaction = Reaction.of(realm, realm.binder.capture(method), onFulfilled, onRejected, composes);
         subscribe(reaction);
         return reaction;
     }

@@ -12,8 +12,7 @@ abstract sealed class PromiseState<T extends @Nullable Object> permits Promise {
     static final byte FULFILLED = 1;
     static final byte REJECTED = 2;
 
-    /** Never changes. Not final, because on Arm a final field costs each new promise a fence: a quarter of a link. */
-    Engine engine;
+    final Realm realm;
 
     private byte state;
     private boolean handled;
@@ -22,8 +21,8 @@ abstract sealed class PromiseState<T extends @Nullable Object> permits Promise {
     /** The value or the reason. While pending, the newest waiting reaction, which links to the older ones. */
     private @Nullable Object content;
 
-    PromiseState(Engine engine) {
-        this.engine = engine;
+    PromiseState(Realm realm) {
+        this.realm = realm;
     }
 
     final void settle(byte outcome, @Nullable Object result) {
@@ -33,7 +32,7 @@ abstract sealed class PromiseState<T extends @Nullable Object> permits Promise {
         if (newest != null) {
             Reaction.queueOldestFirst(newest, outcome, result);
         } else if (outcome == REJECTED) {
-            engine.runner.rejectionChecks.add(engine.binder.bindValues(this::reportIfUnhandled));
+            realm.checkAfterDrain((Promise<?>) this);
         }
     }
 
@@ -41,16 +40,15 @@ abstract sealed class PromiseState<T extends @Nullable Object> permits Promise {
     final void adopt(Promise<?> other) {
         if (other == this) {
             settle(REJECTED, new IllegalArgumentException("A promise cannot be resolved with itself."));
-        } else if (other.engine != engine) {
-            settle(REJECTED, foreign(other, engine));
+        } else if (other.realm != realm) {
+            settle(REJECTED, foreign(other, realm));
         } else {
-            engine.runner.microtasks.add(
-                    engine.binder.bind("adopt", () -> other.subscribe(Reaction.forwardingTo(this))));
+            realm.microtasks.add(realm.binder.bind("adopt", () -> other.subscribe(Reaction.forwardingTo(this))));
         }
     }
 
-    static IllegalArgumentException foreign(Promise<?> promise, Engine waiter) {
-        return new IllegalArgumentException("A promise of " + promise.engine.loop + " cannot be awaited on "
+    static IllegalArgumentException foreign(Promise<?> promise, Realm waiter) {
+        return new IllegalArgumentException("A promise of " + promise.realm.loop + " cannot be awaited on "
                 + waiter.loop + ". Bridge it with Promise.from(promise.toFuture()).");
     }
 
@@ -74,7 +72,7 @@ abstract sealed class PromiseState<T extends @Nullable Object> permits Promise {
 
     private void markHandled() {
         if (reportedUnhandled && !handled) {
-            engine.runner.lateCatchReports.add(() -> engine.errors.rejectionHandled((Promise<?>) this));
+            realm.reportLateCatch((Promise<?>) this);
         }
         handled = true;
     }
@@ -89,13 +87,13 @@ abstract sealed class PromiseState<T extends @Nullable Object> permits Promise {
         };
     }
 
-    private void reportIfUnhandled() {
-        if (!handled && content instanceof Throwable reason) {
-            engine.runner.rejectionReports.add(engine.binder.bindValues(() -> {
-                reportedUnhandled = true;
-                engine.errors.unhandledRejection(reason, (Promise<?>) this);
-            }));
-        }
+    /** The reason, if the promise is rejected and has never had a handler. */
+    final @Nullable Throwable unhandledReason() {
+        return !handled && state == REJECTED ? (Throwable) content : null;
+    }
+
+    final void markReportedUnhandled() {
+        reportedUnhandled = true;
     }
 
     @Override

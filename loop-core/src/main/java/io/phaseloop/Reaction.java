@@ -2,6 +2,7 @@ package io.phaseloop;
 
 import io.phaseloop.function.CheckedFunction;
 import io.phaseloop.internal.Failures;
+import io.phaseloop.internal.run.Binder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,20 +16,20 @@ sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements 
     /** While waiting, the neighbouring reaction. Once queued, the value or reason that it reacts to. */
     private @Nullable Object input;
 
-    private Reaction(Engine engine, @Nullable CheckedFunction<?, ?> onFulfilled) {
-        super(engine);
+    private Reaction(Realm realm, @Nullable CheckedFunction<?, ?> onFulfilled) {
+        super(realm);
         this.onFulfilled = onFulfilled;
     }
 
     static <R extends @Nullable Object> Reaction<R> of(
-            Engine engine,
+            Realm realm,
             Binder.@Nullable Binding binding,
             @Nullable CheckedFunction<?, ?> onFulfilled,
             @Nullable CheckedFunction<?, ?> onRejected,
             boolean composes) {
         return binding == null && onRejected == null && !composes
-                ? new Reaction<>(engine, onFulfilled)
-                : new General<>(engine, binding, onFulfilled, onRejected, composes);
+                ? new Reaction<>(realm, onFulfilled)
+                : new General<>(realm, binding, onFulfilled, onRejected, composes);
     }
 
     /** A reaction that is never handed out, and gives the outcome to a promise that adopts it. */
@@ -68,7 +69,7 @@ sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements 
     final void queue(byte outcome, @Nullable Object result) {
         inputOutcome = outcome;
         input = result;
-        engine.runner.microtasks.add(asMicrotask());
+        realm.microtasks.add(asMicrotask());
     }
 
     @Override
@@ -114,12 +115,12 @@ sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements 
         private final boolean composes;
 
         General(
-                Engine engine,
+                Realm realm,
                 Binder.@Nullable Binding binding,
                 @Nullable CheckedFunction<?, ?> onFulfilled,
                 @Nullable CheckedFunction<?, ?> onRejected,
                 boolean composes) {
-            super(engine, onFulfilled);
+            super(realm, onFulfilled);
             this.binding = binding;
             this.onRejected = onRejected;
             this.composes = composes;
@@ -127,7 +128,7 @@ sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements 
 
         @Override
         Runnable asMicrotask() {
-            return binding == null ? this : engine.binder.bind(binding, this);
+            return binding == null ? this : realm.binder.bind(binding, this);
         }
 
         @Override
@@ -154,7 +155,7 @@ sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements 
         private final PromiseState<?> adopter;
 
         Forwarding(PromiseState<?> adopter) {
-            super(adopter.engine, adopter.engine.binder.capture("adopt"), null, null, false);
+            super(adopter.realm, adopter.realm.binder.capture("adopt"), null, null, false);
             this.adopter = adopter;
         }
 

@@ -70,7 +70,7 @@ public final class Resolvers<T extends @Nullable Object> implements Consumer<T> 
     }
 
     private boolean decide(String method) {
-        promise.engine.checkThread(method);
+        promise.realm.thread.check(method);
         boolean first = !decided;
         decided = true;
         return first;

@@ -4,8 +4,8 @@ import static io.phaseloop.internal.Checks.notNegative;
 import static io.phaseloop.internal.Checks.required;
 
 import io.phaseloop.internal.Nanos;
+import io.phaseloop.internal.run.VirtualTime;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Time that starts at zero and moves only where the poll phase would sleep, or when a callback is {@link #busy}.
@@ -14,11 +14,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * read the clock.
  */
 public final class VirtualClock extends LoopClock {
-    /** One short of never, so that a saturated deadline stays out of reach. */
-    private static final long END_OF_TIME = Nanos.NEVER - 1;
-
-    private final AtomicLong nanos = new AtomicLong();
-    final Stalls stalls;
+    private final VirtualTime time;
 
     /** A clock that never stalls. */
     public VirtualClock() {
@@ -27,12 +23,12 @@ public final class VirtualClock extends LoopClock {
 
     /** A clock that loses time where {@code stalls} says, as a real machine may at any moment. */
     public VirtualClock(Stalls stalls) {
-        this.stalls = required(stalls, "VirtualClock", "stalls");
+        this.time = new VirtualTime(required(stalls, "VirtualClock", "stalls"));
     }
 
     /** Pretends that the current callback takes this long. Nothing else runs meanwhile. Call it on the loop's thread. */
     public void busy(Duration duration) {
-        pass(Nanos.of(notNegative(duration, "busy")));
+        time.pass(Nanos.of(notNegative(duration, "busy")));
     }
 
     /** How much time has passed. */
@@ -42,7 +38,7 @@ public final class VirtualClock extends LoopClock {
 
     @Override
     public long nanoTime() {
-        return nanos.get();
+        return time.nanoTime();
     }
 
     @Override
@@ -51,22 +47,8 @@ public final class VirtualClock extends LoopClock {
     }
 
     @Override
-    long read(Reading purpose) {
-        long stall = stalls.nanosBefore(purpose);
-        if (stall > 0) {
-            pass(stall);
-        }
-        return nanoTime();
-    }
-
-    void advanceTo(long targetNanos) {
-        if (targetNanos > nanoTime()) {
-            nanos.set(Math.min(targetNanos, END_OF_TIME));
-        }
-    }
-
-    private void pass(long elapsed) {
-        nanos.updateAndGet(now -> Math.min(Nanos.plus(now, elapsed), END_OF_TIME));
+    VirtualTime time() {
+        return time;
     }
 
     /** The moments at which the time affects the order of callbacks. Time that passes elsewhere shows at the next. */

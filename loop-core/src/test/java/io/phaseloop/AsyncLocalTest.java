@@ -52,10 +52,19 @@ class AsyncLocalTest extends PortFixture {
                             schedulers.poll())) {
                         scheduler.execute(this::note);
                     }
-                    var unused = loop.submit(() -> Promise.resolve(log.add(request.get())));
+                    loop.execute(this::note);
                 }));
         request.run("the driver's", driver::runUntilIdle);
         assertThat(log).hasSize(6).containsOnlyNulls();
+    }
+
+    @Test
+    void submitCarriesTheValuesOfItsCallerOnAnyThread() {
+        thrownElsewhere(() -> request.run("caller's", () -> {
+            var unused = loop.submit(() -> loop.sleep(1).thenRun(this::note));
+        }));
+        driver.runUntilIdle();
+        assertThat(log).containsExactly("caller's");
     }
 
     @Test

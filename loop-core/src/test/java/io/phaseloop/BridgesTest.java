@@ -180,17 +180,17 @@ class BridgesTest extends PortFixture {
     }
 
     @Test
-    void closingCancelsAPendingStageButDeliversACompleteOne() {
+    void closingLeavesAPendingStageAloneAndDeliversACompleteOne() {
         CompletableFuture<Object> pending = new CompletableFuture<>();
         Promise.from(pending).catchingAccept(reason -> log.add(reason.getClass()));
         Promise.from(CompletableFuture.completedFuture("value")).thenAccept(log::add);
         driver.close();
-        assertThat(pending).isCancelled();
-        assertThat(log).containsExactly(LoopClosedException.class, "value");
+        assertThat(pending).isNotDone();
+        assertThat(log).containsExactly("value", LoopClosedException.class);
     }
 
     @Test
-    void abortedLoopCancelsItsStagesAndFailsItsFuturesWithTheCause() {
+    void abortedLoopLeavesItsStagesAloneAndFailsItsFuturesWithTheCause() {
         CompletableFuture<Object> stage = new CompletableFuture<>();
         CompletableFuture<CompletableFuture<Object>> future = new CompletableFuture<>();
         assertThatThrownBy(() -> PhaseLoop.run(running -> {
@@ -198,7 +198,7 @@ class BridgesTest extends PortFixture {
                     throw failure;
                 }))
                 .isSameAs(failure);
-        assertThat(stage).isCancelled();
+        assertThat(stage).isNotDone();
         assertThatThrownBy(future.join()::join)
                 .hasCauseInstanceOf(LoopClosedException.class)
                 .hasRootCause(failure);

@@ -6,7 +6,8 @@ import static io.phaseloop.support.Waits.onLoop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.phaseloop.LoopPort.CloseNotice;
+import io.phaseloop.spi.CloseNotice;
+import io.phaseloop.spi.LoopPort;
 import io.phaseloop.support.EachScheduler;
 import io.phaseloop.support.Gate;
 import io.phaseloop.support.LoopRun;
@@ -91,33 +92,36 @@ class ClosingTest {
         timer.cancel();
         hold.close();
         assertThat(port.deliver(() -> log.add("completion"))).isFalse();
-        assertThat(port.addCloseNotice(notice("late"))).isFalse();
+        port.retainUntilClose(notice("late"));
         assertThatThrownBy(() -> port.beginWork("work")).isInstanceOf(RejectedExecutionException.class);
-        assertThat(log).isEmpty();
+        assertThat(log).containsExactly("late ended");
     }
 
     @Test
-    void noticesRunOnTheLoopWhileItsTimersAreStillSet() {
+    void timersAreStillSetWhenClosingBeginsAndCancelledAtTheCut() {
         onLoop(loop, () -> loop.setInterval(() -> log.add("interval"), 60_000));
-        port.addCloseNotice(new CloseNotice() {
+        port.retainUntilClose(new CloseNotice() {
             @Override
             public void closing() {
-                log.add("notice sees " + loop.activeResources());
-                loop.setImmediate(() -> log.add("immediate sees " + loop.activeResources()));
+                log.add("closing sees " + loop.activeResources());
+            }
+
+            @Override
+            public void cut(LoopClosedException why) {
+                log.add("cut sees " + loop.activeResources());
             }
         });
         loop.close();
 
-        assertThat(log).containsExactly("notice sees [interval of 60000 ms]", "immediate sees []");
+        assertThat(log).containsExactly("closing sees [interval of 60000 ms]", "cut sees []");
     }
 
     @Test
     void noticesHearInOrderAndOnceUnlessRemoved() {
-        CloseNotice removed = notice("removed");
-        port.addCloseNotice(notice("first"));
-        port.addCloseNotice(removed);
-        port.addCloseNotice(notice("second"));
-        port.removeCloseNotice(removed);
+        port.retainUntilClose(notice("first"));
+        Registration removed = port.retainUntilClose(notice("removed"));
+        port.retainUntilClose(notice("second"));
+        removed.close();
         loop.close();
         loop.close();
 
@@ -128,7 +132,7 @@ class ClosingTest {
     void noticeAddedWhileClosingStillHearsOfIt() {
         loop.execute(() -> {
             loop.shutdown();
-            loop.setImmediate(() -> port.addCloseNotice(notice("late")));
+            loop.setImmediate(() -> port.retainUntilClose(notice("late")));
         });
         await(loop.terminated());
 
@@ -137,7 +141,7 @@ class ClosingTest {
 
     @Test
     void noticeHearsOnceThatTheLoopIsDrainedAndMayQueueWork() {
-        port.addCloseNotice(lastWords(loop));
+        port.retainUntilClose(lastWords(loop));
         loop.schedulers().timers().execute(() -> log.add("left"));
         loop.close();
 
@@ -147,7 +151,7 @@ class ClosingTest {
     @Test
     void drivenLoopThatHadRunDryIsDrainedOnlyByClosing() {
         try (LoopDriver driver = PhaseLoop.builder().driver()) {
-            LoopPort.of(driver.loop()).addCloseNotice(lastWords(driver.loop()));
+            LoopPort.of(driver.loop()).retainUntilClose(lastWords(driver.loop()));
             driver.runUntilIdle();
             assertThat(log).isEmpty();
         }
@@ -165,12 +169,12 @@ class ClosingTest {
     }
 
     @Test
-    void closingCancelsDelayedTimersOldAndNewButRunsUndelayedOnes() {
+    void cutCancelsDelayedTimersOldAndNewButRunsUndelayedOnes() {
         loop.execute(() -> {
             loop.setTimeout(() -> log.add("old delay"), 1);
             loop.setInterval(() -> log.add("old interval"), 0);
             loop.setTimeout(() -> log.add("old undelayed"), 0);
-            loop.shutdown();
+            loop.shutdownNow();
             loop.setImmediate(() -> {
                 loop.setTimeout(() -> log.add("new delay"), 1).refresh();
                 loop.setTimeout(() -> log.add("new fraction"), Duration.ofNanos(1));
@@ -228,7 +232,7 @@ class ClosingTest {
     void closingWaitsForOffloadedWork() {
         CompletableFuture<String> work = new CompletableFuture<>();
         CompletableFuture<String> result = loop.submit(() -> loop.offload(work::get));
-        port.addCloseNotice(new CloseNotice() {
+        port.retainUntilClose(new CloseNotice() {
             @Override
             public void closing() {
                 loop.setTimeout(() -> work.complete("done"), 0);
@@ -242,10 +246,11 @@ class ClosingTest {
     @Test
     void futuresThatCannotFinishHaveFailedWhenCloseReturns() {
         CompletableFuture<Void> sleeping = loop.submit(() -> loop.sleep(60_000));
-        CompletableFuture<String> bridged = loop.submit(() -> Promise.from(new CompletableFuture<String>()));
+        CompletableFuture<Object> pending =
+                loop.submit(() -> Promise.withResolvers().promise());
         loop.close();
 
-        assertThat(List.of(sleeping, bridged)).allSatisfy(future -> {
+        assertThat(List.of(sleeping, pending)).allSatisfy(future -> {
             assertThat(future).isDone();
             assertThat(failureOf(future)).isInstanceOf(LoopClosedException.class);
         });

@@ -8,9 +8,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.phaseloop.LoopPort.CloseNotice;
 import io.phaseloop.internal.Failures;
+import io.phaseloop.internal.TaskRing;
+import io.phaseloop.spi.CloseNotice;
+import io.phaseloop.spi.LoopPort;
+import io.phaseloop.spi.TestPort;
 import io.phaseloop.support.EachScheduler;
+import io.phaseloop.support.Waits;
 import io.phaseloop.support.Warnings;
 import java.io.IOException;
 import java.util.List;
@@ -111,7 +115,7 @@ class ErrorPolicyTest {
     void failureOfTheThreadsHandlerIsLogged() {
         try (Warnings warnings = new Warnings();
                 PhaseLoop loop = PhaseLoop.start()) {
-            loop.engine.thread.setUncaughtExceptionHandler((thread, failure) -> raise(second));
+            loop.realm.thread.thread().setUncaughtExceptionHandler((thread, failure) -> raise(second));
             loop.execute(() -> raise(boom));
 
             assertThat(onLoop(loop, () -> "alive")).isEqualTo("alive");
@@ -154,7 +158,7 @@ class ErrorPolicyTest {
     void throwingCloseNoticeIsReportedAndTheOthersStillHear() {
         try (PhaseLoop loop = handled.start()) {
             for (RuntimeException failure : List.of(boom, second)) {
-                LoopPort.of(loop).addCloseNotice(new CloseNotice() {
+                LoopPort.of(loop).retainUntilClose(new CloseNotice() {
                     @Override
                     public void closing() {
                         raise(failure);
@@ -174,7 +178,7 @@ class ErrorPolicyTest {
     void failureOnItsWayToTheLoopIsReportedEvenIfTheLoopIsAborted() {
         assertThatThrownBy(() -> handled.run(loop -> {
                     onOtherThread(() -> LoopPort.of(loop).reportUncaught(second));
-                    LoopPort.of(loop).abort(boom);
+                    TestPort.of(loop).abort(boom);
                 }))
                 .isSameAs(boom);
         assertThat(log).containsExactly(second);
@@ -200,8 +204,26 @@ class ErrorPolicyTest {
     }
 
     @Test
-    void outOfMemoryPassesTheHandlerEndsAStartedLoopAndTellsItsWaiters() {
+    void outOfMemoryInAUsersCodeFailsOnlyThatWorkOfAStartedLoop() {
+        try (PhaseLoop loop = PhaseLoop.builder().onUncaughtException(log::add).start()) {
+            // More than the JVM has stack traces for.
+            for (int i = 0; i < 8; i++) {
+                assertThat(failureOf(loop.submit(
+                                () -> Promise.resolve(Integer.MAX_VALUE).then(long[]::new))))
+                        .isInstanceOf(OutOfMemoryError.class);
+            }
+            loop.execute(() -> log.add(new long[Integer.MAX_VALUE].length));
+
+            assertThat(Waits.await(loop.call(() -> "served"))).isEqualTo("served");
+            assertThat(log).singleElement().isInstanceOf(OutOfMemoryError.class);
+            assertThat(loop.metrics().uncaughtErrors()).isOne();
+        }
+    }
+
+    @Test
+    void outOfMemoryInTheLoopsOwnCodePassesTheHandlerEndsAStartedLoopAndTellsItsWaiters() {
         OutOfMemoryError fatal = new OutOfMemoryError("planted");
+        fatal.setStackTrace(new StackTraceElement[] {new StackTraceElement(TaskRing.class.getName(), "add", null, 0)});
         PhaseLoop loop = startReporting(PhaseLoop.builder().onUncaughtException(failure -> log.add("handled")));
         CompletableFuture<Void> waiter = loop.submit(() -> loop.sleep(60_000));
         loop.execute(() -> raise(fatal));
@@ -209,13 +231,13 @@ class ErrorPolicyTest {
         assertThat(failureOf(waiter)).isInstanceOf(LoopClosedException.class).hasCause(fatal);
         assertThat(failureOf(loop.terminated())).isSameAs(fatal);
         assertThat(catchThrowable(() -> loop.execute(() -> {}))).hasCause(fatal);
-        until("the thread ends", () -> !loop.engine.thread.isAlive());
+        until("the thread ends", () -> !loop.realm.thread.thread().isAlive());
         assertThat(log).containsExactly(fatal);
     }
 
     private PhaseLoop startReporting(LoopBuilder options) {
         PhaseLoop loop = options.start();
-        loop.engine.thread.setUncaughtExceptionHandler((thread, failure) -> log.add(failure));
+        loop.realm.thread.thread().setUncaughtExceptionHandler((thread, failure) -> log.add(failure));
         return loop;
     }
 

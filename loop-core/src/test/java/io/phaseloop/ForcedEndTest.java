@@ -6,6 +6,8 @@ import static io.phaseloop.support.Waits.until;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.phaseloop.internal.thread.Mode;
+import io.phaseloop.spi.LoopPort;
 import io.phaseloop.support.Gate;
 import io.phaseloop.support.LoopRun;
 import io.phaseloop.support.Warnings;
@@ -25,7 +27,8 @@ class ForcedEndTest {
 
     @Test
     void defaultGracePeriodIsFiveSeconds() {
-        assertThat(PhaseLoop.builder().closeGracePeriod).hasSeconds(5);
+        assertThat(PhaseLoop.builder().options(Mode.RUN, LoopClock.system()).closeGracePeriod())
+                .hasSeconds(5);
     }
 
     @Test
@@ -37,7 +40,7 @@ class ForcedEndTest {
         assertThat(failureOf(loop.terminated()))
                 .isInstanceOf(LoopClosedException.class)
                 .hasMessageContaining("did not finish closing within 50 ms");
-        until("the thread ends", () -> !loop.engine.thread.isAlive());
+        until("the thread ends", () -> !loop.realm.thread.thread().isAlive());
     }
 
     @Test
@@ -70,10 +73,10 @@ class ForcedEndTest {
             assertThat(failureOf(waiter)).isInstanceOf(LoopClosedException.class);
             assertThat(failureOf(loop.terminated())).isInstanceOf(LoopClosedException.class);
             assertThat(theWarningAbout(loop)).contains("poll task(s)", "POLL phase", Gate.class.getName());
-            assertThat(loop.engine.thread.isInterrupted()).isFalse();
+            assertThat(loop.realm.thread.thread().isInterrupted()).isFalse();
             gate.open(() -> loop.nextTick(() -> ran.set(true)));
         }
-        until("the thread ends", () -> !loop.engine.thread.isAlive());
+        until("the thread ends", () -> !loop.realm.thread.thread().isAlive());
         assertThat(ran).isFalse();
     }
 
@@ -110,7 +113,7 @@ class ForcedEndTest {
 
             assertThat(onLoop(loop, () -> Thread.currentThread().isInterrupted()))
                     .isFalse();
-            until("the loop sleeps", () -> loop.engine.thread.getState() == Thread.State.WAITING);
+            until("the loop sleeps", () -> loop.realm.thread.thread().getState() == Thread.State.WAITING);
         }
     }
 

@@ -7,7 +7,8 @@ import static io.phaseloop.support.Waits.until;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.phaseloop.LoopPort.Admission;
+import io.phaseloop.spi.Admission;
+import io.phaseloop.spi.SchedulerPort;
 import io.phaseloop.support.EachScheduler;
 import io.phaseloop.support.Gate;
 import io.phaseloop.support.Warnings;
@@ -87,7 +88,7 @@ class ForeignWorkTest {
     void loopParksWithoutAChannelSelectsWithOneAndWakesFromBoth() throws IOException {
         Pipe pipe = Pipe.open();
         try (PhaseLoop loop = PhaseLoop.start()) {
-            assertThat(loop.engine.thread.isDaemon()).isFalse();
+            assertThat(loop.realm.thread.thread().isDaemon()).isFalse();
             awaitSleepIn(loop, "LockSupport");
             ChannelWatch watch = onLoop(loop, () -> loop.watch(pipe.source(), SelectionKey.OP_READ, ops -> {}));
             awaitSleepIn(loop, "Selector");
@@ -123,7 +124,7 @@ class ForeignWorkTest {
         try (Warnings warnings = new Warnings();
                 PhaseLoop loop = options.start();
                 Gate gate = Gate.hold(loop)) {
-            LoopPort port = LoopPort.of(loop);
+            SchedulerPort port = SchedulerPort.of(loop);
             CompletableFuture<Void> last = new CompletableFuture<>();
             loop.execute(runs::incrementAndGet);
             port.deliver(runs::incrementAndGet);
@@ -145,7 +146,7 @@ class ForeignWorkTest {
     private static void awaitSleepIn(PhaseLoop loop, String className) {
         until(
                 "the loop sleeps in " + className,
-                () -> Arrays.stream(loop.engine.thread.getStackTrace())
+                () -> Arrays.stream(loop.realm.thread.thread().getStackTrace())
                         .anyMatch(frame -> frame.getClassName().contains(className)));
     }
 

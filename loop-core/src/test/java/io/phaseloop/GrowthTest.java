@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.management.UnixOperatingSystemMXBean;
-import io.phaseloop.LoopPort.Admission;
+import io.phaseloop.spi.Admission;
 import io.phaseloop.spi.Task;
 import io.phaseloop.spi.Worker;
 import io.phaseloop.support.ChildJvm;

@@ -1,8 +1,14 @@
 package io.phaseloop;
 
-import io.phaseloop.LoopPort.Admission;
 import io.phaseloop.internal.Nanos;
 import io.phaseloop.internal.Parker;
+import io.phaseloop.internal.engine.Engine;
+import io.phaseloop.internal.engine.LoopOptions;
+import io.phaseloop.internal.phase.Channels;
+import io.phaseloop.internal.thread.Inbox;
+import io.phaseloop.internal.thread.Mode;
+import io.phaseloop.internal.thread.ThreadState;
+import io.phaseloop.spi.Admission;
 import io.phaseloop.spi.Task;
 import io.phaseloop.spi.Worker;
 import java.lang.reflect.Field;
@@ -52,13 +58,13 @@ public class HandshakeModelTest {
 
         @Override
         void onOtherThread(int number) {
-            inbox.offer(new Nothing(), Admission.UNLIMITED);
-            inbox.offer(new Nothing(), Admission.UNLIMITED);
+            inbox.enqueue(new Nothing());
+            inbox.enqueue(new Nothing());
         }
     }
 
     public static final class OfferAgainstSelecting extends OfferAgainstParking {
-        private final Channels channels = engine(Engine.Mode.STARTED).channels;
+        private final Channels channels = engine(Mode.STARTED).channels;
 
         public OfferAgainstSelecting() {
             parker = channels;
@@ -74,7 +80,7 @@ public class HandshakeModelTest {
         /** Unlike a parked thread, a selector loses a pending wake-up whenever a busy loop looks at its channels. */
         @Override
         void beforeSleep() {
-            channels.flushCancelled();
+            channels.park(0);
         }
     }
 
@@ -113,7 +119,7 @@ public class HandshakeModelTest {
         @Override
         void onOtherThread(int number) {
             Runnable task = new Nothing();
-            accepted[number - 1] = inbox.offer(task, Admission.UNLIMITED) ? task : null;
+            accepted[number - 1] = inbox.enqueue(task) ? task : null;
         }
 
         @Override
@@ -128,12 +134,18 @@ public class HandshakeModelTest {
     /** A whole loop, which runs to its end. */
     abstract static class LoopRace extends ModelRace {
         Engine engine;
+        PhaseLoop loop;
         int accepted;
         int runs;
 
         @Override
         void prepare() {
-            engine = engine(Engine.Mode.RUN);
+            engine = engine(mode());
+            loop = new PhaseLoop(engine);
+        }
+
+        Mode mode() {
+            return Mode.RUN;
         }
 
         @Override
@@ -143,7 +155,7 @@ public class HandshakeModelTest {
 
         final void submit(Phase phase) {
             try {
-                engine.loop.schedulers().get(phase).execute(() -> runs++);
+                loop.schedulers().get(phase).execute(() -> runs++);
                 accepted++;
             } catch (RejectedExecutionException refused) {
                 onRefusal(refused);
@@ -154,20 +166,20 @@ public class HandshakeModelTest {
 
         @Override
         void verify() {
-            check(engine.lifecycle.abortCause() == null, "the loop ends normally");
+            check(engine.state.abortCause() == null, "the loop ends normally");
             check(runs == accepted, "a task runs once if it is accepted, and never if it is refused");
         }
     }
 
     public static final class SubmitAgainstClose extends LoopRace {
         @Override
-        void prepare() {
-            engine = engine(Engine.Mode.STARTED);
+        Mode mode() {
+            return Mode.STARTED;
         }
 
         @Override
         void onLoop() {
-            engine.lifecycle.shutdown();
+            loop.shutdown();
             super.onLoop();
         }
 
@@ -193,7 +205,7 @@ public class HandshakeModelTest {
         @Override
         void onLoop() {
             acceptedBeforeOwn = accepted;
-            engine.loop.schedulers().check().execute(() -> runsBeforeOwn = runs);
+            loop.schedulers().check().execute(() -> runsBeforeOwn = runs);
             super.onLoop();
         }
 
@@ -218,8 +230,7 @@ public class HandshakeModelTest {
         @Override
         void prepare() {
             super.prepare();
-            new Worker(engine.loop.schedulers().microtask(), Admission.LIMITED)
-                    .schedulePeriodically(task, 0, Long.MAX_VALUE);
+            new Worker(loop.schedulers().microtask(), Admission.LIMITED).schedulePeriodically(task, 0, Long.MAX_VALUE);
         }
 
         @Override
@@ -246,7 +257,7 @@ public class HandshakeModelTest {
         void onOtherThread(int number) {
             KeepAlive hold;
             try {
-                hold = engine.loop.keepAlive();
+                hold = loop.keepAlive();
             } catch (RejectedExecutionException tooLate) {
                 return;
             }
@@ -261,9 +272,9 @@ public class HandshakeModelTest {
     }
 
     /** On this thread, and with no watchdog, whose thread Lincheck could not follow. */
-    private static Engine engine(Engine.Mode mode) {
-        LoopBuilder options = PhaseLoop.builder().name("model").clock(new VirtualClock());
-        return new Engine(options, "model", mode, Thread.currentThread(), new ThreadState());
+    private static Engine engine(Mode mode) {
+        LoopOptions options = PhaseLoop.builder().name("model").options(mode, new VirtualClock());
+        return new Engine(options, Thread.currentThread(), new ThreadState());
     }
 
     private static final class Nothing implements Runnable {

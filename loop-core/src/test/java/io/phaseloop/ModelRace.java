@@ -3,6 +3,12 @@ package io.phaseloop;
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 
 import io.phaseloop.internal.TaskRing;
+import io.phaseloop.internal.phase.BeforeExit;
+import io.phaseloop.internal.phase.CloseCallbacks;
+import io.phaseloop.internal.phase.PendingCallbacks;
+import io.phaseloop.internal.run.Activity;
+import io.phaseloop.internal.run.VirtualTime;
+import io.phaseloop.internal.timer.Timers;
 import java.util.ArrayList;
 import java.util.List;
 import org.jetbrains.kotlinx.lincheck.Actor;
@@ -17,6 +23,8 @@ import org.jetbrains.lincheck.datastructures.verifier.EpsilonVerifier;
  */
 public abstract class ModelRace {
     private static final int INTERLEAVINGS = Integer.getInteger("phaseloop.interleavings", 250);
+
+    private static final String TIMERS = Timers.class.getPackageName();
 
     private Throwable thrown;
 
@@ -58,14 +66,14 @@ public abstract class ModelRace {
                 // No race reaches these from a second thread, so a switch inside them would only repeat another.
                 .addGuarantee(forClasses(
                                 TaskRing.class.getName(),
-                                LoopMetrics.class.getName(),
+                                Activity.class.getName(),
                                 PendingCallbacks.class.getName(),
                                 CloseCallbacks.class.getName(),
                                 BeforeExit.class.getName(),
-                                TimerList.class.getName(),
-                                TimerLists.class.getName(),
-                                TimerAlarm.class.getName(),
-                                VirtualClock.class.getName())
+                                TIMERS + ".TimerList",
+                                TIMERS + ".TimerLists",
+                                TIMERS + ".TimerAlarm",
+                                VirtualTime.class.getName())
                         .allMethods()
                         .ignore())
                 .check(getClass());

@@ -3,6 +3,7 @@ package io.phaseloop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.phaseloop.spi.IoPort;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -52,7 +53,7 @@ class OffloadTest extends PortFixture {
         loop.offload(() -> "done", queued::add).thenAccept(log::add);
         loop.shutdown();
         loop.setImmediate(() -> new Thread(queued.get(0)).start());
-        driver.close();
+        driver.await(loop.terminated());
         assertThat(log).containsExactly("done");
     }
 
@@ -94,7 +95,13 @@ class OffloadTest extends PortFixture {
         assertThatThrownBy(() -> PhaseLoop.builder()
                         .offloadExecutor(Runnable::run)
                         .run(running -> {
-                            LoopPort.of(running).offload("open", () -> "file", outcome -> log.add("taken"), log::add);
+                            IoPort.of(running)
+                                    .offload(
+                                            IoPort.Work.READ,
+                                            "open",
+                                            () -> "file",
+                                            outcome -> log.add("taken"),
+                                            log::add);
                             throw failure;
                         }))
                 .isSameAs(failure);

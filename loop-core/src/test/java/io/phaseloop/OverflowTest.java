@@ -2,7 +2,7 @@ package io.phaseloop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.phaseloop.LoopPort.Admission;
+import io.phaseloop.spi.Admission;
 import io.phaseloop.spi.Task;
 import io.phaseloop.spi.Worker;
 import io.phaseloop.support.Waits;

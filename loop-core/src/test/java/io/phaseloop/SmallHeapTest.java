@@ -74,7 +74,7 @@ class SmallHeapTest {
         PhaseLoop loop = PhaseLoop.start();
         CompletableFuture<Void> waiter = loop.submit(() -> loop.sleep(600_000));
         CompletableFuture<Void> terminated = loop.terminated().toCompletableFuture();
-        Thread thread = loop.engine.thread;
+        Thread thread = loop.realm.thread.thread();
         loop.execute(() -> {
             while (true) {
                 allocate.accept(loop);

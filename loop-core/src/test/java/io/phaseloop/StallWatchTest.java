@@ -3,6 +3,11 @@ package io.phaseloop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import io.phaseloop.internal.engine.Engine;
+import io.phaseloop.internal.engine.LoopHost;
+import io.phaseloop.internal.thread.Mode;
+import io.phaseloop.internal.thread.ThreadState;
+import io.phaseloop.internal.watchdog.StallWatch;
 import io.phaseloop.outside.Offenders;
 import io.phaseloop.support.Waits;
 import io.phaseloop.support.Warnings;
@@ -13,6 +18,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -24,15 +30,27 @@ class StallWatchTest {
     private static final int MANY_LOOKS = 3 * LOOKS_IN_THRESHOLD;
 
     private final Warnings warnings = new Warnings();
-    private final PhaseLoop loop = PhaseLoop.builder()
-            .name("watched")
-            .stallThreshold(Duration.ofDays(1))
-            .closeGracePeriod(Duration.ofMillis(1))
-            .start();
-    private final StallWatch watch = new StallWatch(loop.engine, Duration.ofSeconds(2));
+    private final Thread thread = new Thread(() -> this.host.runOnOwnThread(), "watched");
+    private final Engine engine = new Engine(
+            PhaseLoop.builder()
+                    .name("watched")
+                    .stallThreshold(Duration.ofDays(1))
+                    .closeGracePeriod(Duration.ofMillis(1))
+                    .options(Mode.STARTED, LoopClock.system()),
+            thread,
+            new ThreadState());
+    private final PhaseLoop loop = new PhaseLoop(engine);
+    private final LoopHost host = new LoopHost(engine, loop);
+    private final StallWatch watch =
+            new StallWatch(engine.thread, engine.runner, engine.activity, engine.binder, Duration.ofSeconds(2));
     private final Semaphore entered = new Semaphore(0);
     private final Semaphore release = new Semaphore(0);
     private long nowNanos;
+
+    @BeforeEach
+    void start() {
+        thread.start();
+    }
 
     @AfterEach
     void close() {
@@ -65,8 +83,8 @@ class StallWatchTest {
         });
 
         for (int i = 0; i < MANY_LOOKS; i++) {
-            long count = loop.engine.runner.callbackCount();
-            Waits.until("the chain goes on", () -> loop.engine.runner.callbackCount() > count + 100);
+            long count = engine.runner.callbackCount();
+            Waits.until("the chain goes on", () -> engine.runner.callbackCount() > count + 100);
             look(1);
         }
 
@@ -145,7 +163,7 @@ class StallWatchTest {
 
     @Test
     void idleLoopGetsNoWarningAndItsSleepDoesNotCountTowardsAStall() {
-        Waits.until("the loop sleeps", loop.metrics()::isAsleep);
+        Waits.until("the loop sleeps", engine.activity::isAsleep);
         look(MANY_LOOKS);
         block();
         look(LOOKS_IN_THRESHOLD);

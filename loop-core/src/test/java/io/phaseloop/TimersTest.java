@@ -2,6 +2,7 @@ package io.phaseloop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.phaseloop.spi.SchedulerPort;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -155,7 +156,7 @@ class TimersTest {
             clock.busy(Duration.ofMillis(5));
             loop.setTimeout(say("5"), 10);
             for (int start : new int[] {2, 4, 1, 3}) {
-                LoopPort.of(loop).startTimer(say("" + start), 10, TimeUnit.MILLISECONDS.toNanos(start));
+                SchedulerPort.of(loop).startTimer(say("" + start), 10, TimeUnit.MILLISECONDS.toNanos(start));
             }
         });
         assertThat(log).containsExactly("1@11000", "2@12000", "3@13000", "4@14000", "5@15000");

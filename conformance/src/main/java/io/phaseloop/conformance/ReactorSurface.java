@@ -1,9 +1,9 @@
 package io.phaseloop.conformance;
 
-import io.phaseloop.LoopPort;
 import io.phaseloop.PerPhase;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.reactor.ReactorLoop;
+import io.phaseloop.spi.LoopPort;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;

@@ -1,9 +1,9 @@
 package io.phaseloop.conformance;
 
-import io.phaseloop.LoopPort;
 import io.phaseloop.PerPhase;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.rxjava.RxLoop;
+import io.phaseloop.spi.LoopPort;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Scheduler;
 import java.util.List;

@@ -4,11 +4,11 @@ import static io.phaseloop.internal.Checks.required;
 
 import io.phaseloop.AbortException;
 import io.phaseloop.AbortSignal;
-import io.phaseloop.LoopPort;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.Promise;
 import io.phaseloop.Registration;
 import io.phaseloop.internal.Failures;
+import io.phaseloop.spi.LoopPort;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

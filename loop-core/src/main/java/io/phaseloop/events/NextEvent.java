@@ -1,18 +1,20 @@
 package io.phaseloop.events;
 
-import io.phaseloop.AbortException;
 import io.phaseloop.AbortSignal;
+import io.phaseloop.LoopClosedException;
 import io.phaseloop.Promise;
 import io.phaseloop.Registration;
 import io.phaseloop.Resolvers;
 import io.phaseloop.Settled;
 import io.phaseloop.internal.Failures;
+import io.phaseloop.spi.Aborts;
+import io.phaseloop.spi.CloseNotice;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Waits for whichever comes first of an event, an error and an abort. Loop thread only. */
-final class NextEvent<T extends @Nullable Object> {
+/** Waits for whichever comes first of an event, an error, an abort and the cut. Loop thread only. */
+final class NextEvent<T extends @Nullable Object> implements CloseNotice {
     private final Resolvers<T> resolvers;
     private final List<Registration> listeners = new ArrayList<>(4);
 
@@ -22,11 +24,11 @@ final class NextEvent<T extends @Nullable Object> {
 
     static <T extends @Nullable Object> Promise<T> of(
             EventEmitter emitter, Event<T> event, @Nullable AbortSignal signal) {
-        Resolvers<T> result = emitter.port().withResolvers();
+        Resolvers<T> result = emitter.loop().<T>withResolvers();
         if (signal != null && signal.aborted()) {
-            result.reject(new AbortException(signal.reason()));
+            result.reject(Aborts.failureFor(signal.reason()));
         } else {
-            NextEvent<T> next = new NextEvent<>(emitter.port().withResolvers());
+            NextEvent<T> next = new NextEvent<>(emitter.loop().<T>withResolvers());
             next.listen(emitter, event, signal);
             // Node's is an async function that returns a promise, and the microtasks of that show in the order.
             result.adopt(next.resolvers.promise());
@@ -36,17 +38,23 @@ final class NextEvent<T extends @Nullable Object> {
 
     /** In Node's order, which {@link EventEmitter#listenerAdded} can see. What that throws rejects the promise. */
     private void listen(EventEmitter emitter, Event<T> event, @Nullable AbortSignal signal) {
+        listeners.add(emitter.port().onClose(this));
         try {
             listeners.add(emitter.once(event, value -> finish(Settled.fulfilled(value))));
             if (event != Event.ERROR) {
                 listeners.add(emitter.once(Event.ERROR, error -> finish(Settled.rejected(error))));
             }
             if (signal != null) {
-                listeners.add(signal.onAbort(reason -> finish(Settled.rejected(new AbortException(reason)))));
+                listeners.add(signal.onAbort(reason -> finish(Settled.rejected(Aborts.failureFor(reason)))));
             }
         } catch (Throwable failure) {
             resolvers.reject(Failures.unlessFatal(failure));
         }
+    }
+
+    @Override
+    public void cut(LoopClosedException why) {
+        finish(Settled.rejected(why));
     }
 
     private void finish(Settled<T> outcome) {

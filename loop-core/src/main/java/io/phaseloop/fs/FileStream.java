@@ -1,9 +1,9 @@
 package io.phaseloop.fs;
 
 import io.phaseloop.KeepAlive;
-import io.phaseloop.LoopPort;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.Settled;
+import io.phaseloop.spi.LoopPort;
 import io.phaseloop.stream.ByteStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -8,12 +8,12 @@ import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.phaseloop.AsyncLocal;
-import io.phaseloop.LoopPort;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.Promise;
 import io.phaseloop.Resolvers;
 import io.phaseloop.Settled;
 import io.phaseloop.function.CheckedFunction;
+import io.phaseloop.spi.IoPort;
 import java.nio.channels.FileChannel;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
@@ -100,7 +100,7 @@ public final class LoopFiles {
     }
 
     private static OffloadedFile file(String method, PhaseLoop loop, Path path) {
-        LoopPort port = LoopPort.of(required(loop, method, "loop"));
+        IoPort port = IoPort.of(required(loop, method, "loop"));
         port.checkThread(method);
         return new OffloadedFile(port, required(path, method, "path"));
     }

@@ -1,14 +1,17 @@
 package io.phaseloop.fs;
 
 import io.phaseloop.LoopClosedException;
-import io.phaseloop.LoopPort;
+import io.phaseloop.Registration;
 import io.phaseloop.Settled;
 import io.phaseloop.function.CheckedFunction;
+import io.phaseloop.spi.CloseNotice;
+import io.phaseloop.spi.IoPort;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -17,19 +20,26 @@ import org.jspecify.annotations.Nullable;
  * A file on which each operation is one trip to the offload executor, answered in the poll phase. It is closed if the
  * loop ends between two trips. Loop thread only.
  */
-final class OffloadedFile implements LoopPort.CloseNotice {
-    private final LoopPort port;
+final class OffloadedFile implements CloseNotice {
+    private final IoPort port;
+    private volatile Registration closeNotice = () -> {};
+
     private final Path path;
+    private IoPort.Work work = IoPort.Work.READ;
     private volatile @Nullable FileChannel channel;
 
-    OffloadedFile(LoopPort port, Path path) {
+    OffloadedFile(IoPort port, Path path) {
         this.port = port;
         this.path = path;
     }
 
     /** Calls {@code onDone} with null, or with the failure. */
     void open(Consumer<@Nullable Throwable> onDone, OpenOption... options) {
+        work = Arrays.asList(options).contains(java.nio.file.StandardOpenOption.WRITE)
+                ? IoPort.Work.WRITE
+                : IoPort.Work.READ;
         port.<FileChannel>offload(
+                work,
                 "opening of " + path,
                 () -> FileChannel.open(path, options),
                 opened -> {
@@ -38,9 +48,7 @@ final class OffloadedFile implements LoopPort.CloseNotice {
                         return;
                     }
                     channel = opened.getOrThrow();
-                    if (!port.addCloseNotice(this)) {
-                        close();
-                    }
+                    closeNotice = port.retainUntilClose(this);
                     onDone.accept(null);
                 },
                 this::close);
@@ -49,6 +57,7 @@ final class OffloadedFile implements LoopPort.CloseNotice {
     <T> void use(String activity, CheckedFunction<FileChannel, T> operation, Consumer<Settled<T>> onDone) {
         FileChannel open = Objects.requireNonNull(channel);
         port.<T>offload(
+                work,
                 activity + " of " + path,
                 () -> operation.apply(open),
                 outcome -> onDone.accept(
@@ -60,7 +69,7 @@ final class OffloadedFile implements LoopPort.CloseNotice {
 
     /** Any thread, any number of times. */
     void close() {
-        port.removeCloseNotice(this);
+        closeNotice.close();
         close(channel);
     }
 

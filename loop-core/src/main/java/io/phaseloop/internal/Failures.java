@@ -1,5 +1,8 @@
 package io.phaseloop.internal;
 
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
 /** How failures travel: unwrapped, and past every handler when they are fatal. */
 public final class Failures {
     private Failures() {}
@@ -10,9 +13,18 @@ public final class Failures {
         throw (E) failure;
     }
 
+    /** Calls the function, and throws what it throws as it is. */
+    public static <T extends @Nullable Object> T call(Callable<T> function) {
+        try {
+            return function.call();
+        } catch (Exception e) {
+            throw rethrow(e);
+        }
+    }
+
     /** Whether the failure ends the loop, whatever its handlers. After it, no queue can be trusted to be whole. */
     public static boolean isFatal(Throwable failure) {
-        return failure instanceof OutOfMemoryError;
+        return failure instanceof OutOfMemoryError error && !MemoryReserve.isSurvivable(error);
     }
 
     /** Returns the failure for handling, unless it is fatal: then it travels on up to the loop. */

@@ -3,14 +3,13 @@ package io.phaseloop.internal;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
-/** Finds handles for the few fields whose volatile writes cost more than the work around them. */
+/** Finds handles for the few fields for which an atomic object of their own would cost more than the work around them. */
 public final class Fields {
     private Fields() {}
 
-    /** A boolean field of the lookup's own class. */
-    public static VarHandle flag(MethodHandles.Lookup owner, String name) {
+    public static VarHandle find(MethodHandles.Lookup lookup, Class<?> owner, String name, Class<?> type) {
         try {
-            return owner.findVarHandle(owner.lookupClass(), name, boolean.class);
+            return lookup.findVarHandle(owner, name, type);
         } catch (ReflectiveOperationException e) {
             throw new LinkageError(name, e);
         }

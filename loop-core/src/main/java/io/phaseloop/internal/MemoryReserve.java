@@ -10,15 +10,44 @@ public final class MemoryReserve {
     private static final long FEWEST_BYTES = 768 << 10;
     private static final long MOST_BYTES = 16 << 20;
 
+    private static final ThreadLocal<@Nullable Boolean> SURVIVES = new ThreadLocal<>();
+
     private static volatile byte @Nullable [] reserve;
 
     private MemoryReserve() {}
 
     public static void fill() {
         if (reserve == null) {
-            long region = Runtime.getRuntime().maxMemory() / REGIONS_PER_HEAP;
-            reserve = new byte[(int) Math.max(FEWEST_BYTES, Math.min(region, MOST_BYTES))];
+            reserve = newReserve();
         }
+    }
+
+    /** From now on, a user's callback that runs out of memory on this thread fails only its own piece of work. */
+    public static void surviveOnThisThread() {
+        SURVIVES.set(true);
+    }
+
+    /** Not if the loop's machinery ran out. Most such errors have no trace, and then the heap must have room again. */
+    static boolean isSurvivable(OutOfMemoryError error) {
+        try {
+            if (SURVIVES.get() == null) {
+                return false;
+            }
+            for (StackTraceElement frame : error.getStackTrace()) {
+                if (!Object.class.getModule().getName().equals(frame.getModuleName())) {
+                    return !frame.getClassName().startsWith(MemoryReserve.class.getPackageName());
+                }
+            }
+            reserve = newReserve();
+            return true;
+        } catch (OutOfMemoryError stillFull) {
+            return false;
+        }
+    }
+
+    private static byte[] newReserve() {
+        long region = Runtime.getRuntime().maxMemory() / REGIONS_PER_HEAP;
+        return new byte[(int) Math.max(FEWEST_BYTES, Math.min(region, MOST_BYTES))];
     }
 
     /** Does without {@link Failures}, since loading a class takes memory. */

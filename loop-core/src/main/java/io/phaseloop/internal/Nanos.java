@@ -8,7 +8,14 @@ public final class Nanos {
     public static final long NEVER = Long.MAX_VALUE;
     public static final long PER_MILLI = 1_000_000;
 
+    private static final long ORIGIN = System.nanoTime();
+
     private Nanos() {}
+
+    /** The system clock, which is never negative. */
+    public static long now() {
+        return System.nanoTime() - ORIGIN;
+    }
 
     public static long of(Duration duration) {
         return TimeUnit.NANOSECONDS.convert(duration);

@@ -3,7 +3,6 @@ package io.phaseloop.net;
 import io.phaseloop.ChannelWatch;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.TimerHandle;
-import io.phaseloop.internal.ChannelOwner;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.SelectionKey;
@@ -46,7 +45,7 @@ final class Acceptor {
         try {
             takeSpare();
             this.address = (InetSocketAddress) channel.bind(wanted, BACKLOG).getLocalAddress();
-            this.watch = loop.watch(toString(), channel, SelectionKey.OP_ACCEPT, (ChannelOwner) operations -> ready());
+            this.watch = loop.watch(toString(), channel, SelectionKey.OP_ACCEPT, operations -> ready());
         } catch (IOException e) {
             releaseSpare();
             channel.close();
@@ -98,7 +97,7 @@ final class Acceptor {
 
     private void takeSpare() throws IOException {
         if (spare == null) {
-            spare = loop.watch("spare descriptor", SocketChannel.open(), 0, (ChannelOwner) operations -> {})
+            spare = loop.watch("spare descriptor", SocketChannel.open(), 0, operations -> {})
                     .unref();
         }
     }

@@ -1,7 +1,7 @@
 package io.phaseloop.net;
 
-import io.phaseloop.LoopPort;
 import io.phaseloop.Settled;
+import io.phaseloop.spi.IoPort;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
@@ -29,7 +29,7 @@ final class Connector {
 
     void start() {
         if (!socket.isDestroyed()) {
-            target.resolve(LoopPort.of(socket.loop()), this::resolved);
+            target.resolve(IoPort.of(socket.loop()), this::resolved);
         }
     }
 

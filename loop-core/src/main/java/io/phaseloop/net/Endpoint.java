@@ -2,8 +2,8 @@ package io.phaseloop.net;
 
 import static io.phaseloop.internal.Checks.required;
 
-import io.phaseloop.LoopPort;
 import io.phaseloop.Settled;
+import io.phaseloop.spi.IoPort;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.ConnectException;
@@ -68,9 +68,9 @@ record Endpoint(String host, int port) {
     }
 
     /** Answers at once for an IP address. A name is looked up off the loop, and answered in the poll phase. */
-    void resolve(LoopPort loop, Consumer<Settled<List<InetSocketAddress>>> onDone) {
+    void resolve(IoPort loop, Consumer<Settled<List<InetSocketAddress>>> onDone) {
         if (!isIpv6() && !IPV4.matcher(host).matches()) {
-            loop.offload("lookup of " + host, this::addresses, onDone, unused -> {});
+            loop.offload(IoPort.Work.LOOKUP, "lookup of " + host, this::addresses, onDone, unused -> {});
             return;
         }
         Settled<List<InetSocketAddress>> parsed;

@@ -1,6 +1,6 @@
 package io.phaseloop.net;
 
-import io.phaseloop.LoopPort;
+import io.phaseloop.spi.LoopPort;
 import java.io.IOException;
 import java.net.SocketException;
 import java.util.ArrayList;

@@ -3,11 +3,14 @@ package io.phaseloop.net;
 import static io.phaseloop.internal.Checks.required;
 
 import io.phaseloop.AsyncLocal;
-import io.phaseloop.LoopPort;
 import io.phaseloop.PhaseLoop;
+import io.phaseloop.Registration;
 import io.phaseloop.Settled;
 import io.phaseloop.events.Event;
 import io.phaseloop.events.EventEmitter;
+import io.phaseloop.spi.CloseNotice;
+import io.phaseloop.spi.IoPort;
+import io.phaseloop.spi.LoopPort;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.SocketChannel;
@@ -84,8 +87,8 @@ public final class TcpServer extends EventEmitter {
         listen = attempt;
         owesClose = false;
         values = AsyncLocal.snapshot();
-        this.port.addCloseNotice(attempt);
-        wanted.resolve(this.port, attempt::bind);
+        attempt.closeNotice = this.port.retainUntilClose(attempt);
+        wanted.resolve(IoPort.of(loop()), attempt::bind);
         return this;
     }
 
@@ -186,7 +189,7 @@ public final class TcpServer extends EventEmitter {
 
     private void stopListening(Listen attempt) {
         listen = null;
-        port.removeCloseNotice(attempt);
+        attempt.closeNotice.close();
         if (acceptor != null) {
             acceptor.close();
             acceptor = null;
@@ -203,8 +206,9 @@ public final class TcpServer extends EventEmitter {
     }
 
     /** One call of {@code listen}. A close, or a later call, may overtake its lookup and its nextTick. */
-    private final class Listen implements LoopPort.CloseNotice {
+    private final class Listen implements CloseNotice {
         private final Endpoint wanted;
+        private Registration closeNotice = () -> {};
 
         Listen(Endpoint wanted) {
             this.wanted = wanted;

@@ -4,11 +4,11 @@ import static io.phaseloop.internal.Checks.notNegative;
 import static io.phaseloop.internal.Checks.required;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.phaseloop.LoopPort;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.TimerHandle;
 import io.phaseloop.events.Event;
 import io.phaseloop.internal.Log;
+import io.phaseloop.spi.LoopPort;
 import io.phaseloop.stream.ByteStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -349,7 +349,7 @@ public final class TcpSocket extends ByteStream {
 
     void allSent() {
         updateInterest();
-        if (windingDown && port.isClosing()) {
+        if (windingDown && port.isCut()) {
             windDown();
         }
     }

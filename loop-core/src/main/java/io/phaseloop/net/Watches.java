@@ -1,8 +1,8 @@
 package io.phaseloop.net;
 
 import io.phaseloop.ChannelWatch;
-import io.phaseloop.LoopPort;
 import io.phaseloop.PhaseLoop;
+import io.phaseloop.spi.LoopPort;
 import java.io.IOException;
 
 /** What sockets and servers both do with their watches. Loop thread only. */

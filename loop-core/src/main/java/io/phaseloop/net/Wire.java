@@ -1,13 +1,13 @@
 package io.phaseloop.net;
 
 import io.phaseloop.ChannelWatch;
-import io.phaseloop.LoopPort;
 import io.phaseloop.PhaseLoop;
-import io.phaseloop.internal.ChannelOwner;
+import io.phaseloop.spi.LoopPort;
 import java.io.IOException;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +25,7 @@ final class Wire {
     private final ByteBuffer buffer = BUFFER.get();
 
     /** Takes over the channel, and closes it if it cannot be watched. */
-    Wire(PhaseLoop loop, String description, SocketChannel channel, ChannelOwner onReady) throws IOException {
+    Wire(PhaseLoop loop, String description, SocketChannel channel, IntConsumer onReady) throws IOException {
         this.channel = channel;
         this.port = LoopPort.of(loop);
         try {

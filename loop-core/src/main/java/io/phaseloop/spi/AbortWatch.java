@@ -2,7 +2,6 @@ package io.phaseloop.spi;
 
 import io.phaseloop.AbortException;
 import io.phaseloop.AbortSignal;
-import io.phaseloop.LoopPort;
 import io.phaseloop.Registration;
 import java.util.function.Consumer;
 

@@ -1,11 +1,8 @@
 package io.phaseloop.spi;
 
 import io.phaseloop.AsyncLocal;
-import io.phaseloop.Lane;
 import io.phaseloop.LoopClosedException;
-import io.phaseloop.LoopPort;
-import io.phaseloop.LoopPort.Admission;
-import io.phaseloop.LoopPort.CloseNotice;
+import io.phaseloop.Registration;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.RejectedExecutionException;
@@ -23,11 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the values
  */
 public abstract class Relay<T> {
-    /** A source that sends this many more values while the loop is closing is taken to be endless. */
-    private static final int MOST_WHILE_CLOSING = 1 << 16;
-
     private final Worker scheduler;
-    private final LoopPort port;
+    private final SchedulerPort port;
     private final Lane lane;
     private final int chunkSize;
     private final AsyncLocal.Snapshot subscribersValues = AsyncLocal.snapshot();
@@ -42,8 +36,7 @@ public abstract class Relay<T> {
     private volatile @Nullable Queue<T> values;
     private volatile boolean finished;
     private volatile boolean cancelled;
-    private volatile boolean closing;
-    private int countWhileClosing;
+    private volatile Registration closeNotice = () -> {};
 
     /** Made on the subscribing thread, whose {@link AsyncLocal} values the subscriber will see. */
     protected Relay(Worker scheduler, int usualBacklog) {
@@ -74,10 +67,9 @@ public abstract class Relay<T> {
 
     /** To be called once the subscriber's {@code onSubscribe} has returned. */
     protected void begin() {
-        if (!port.addCloseNotice(callback)) {
-            callback.ended(port.closedException());
-        } else if (finished) {
-            port.removeCloseNotice(callback);
+        closeNotice = port.onClose(callback);
+        if (finished) {
+            closeNotice.close();
         }
     }
 
@@ -88,9 +80,6 @@ public abstract class Relay<T> {
         } else if (isRefused()) {
             discard(value);
             cutShort(refusal());
-        } else if (closing && ++countWhileClosing > MOST_WHILE_CLOSING) {
-            discard(value);
-            cutShort(port.closedException());
         } else {
             queue().offer(value);
             post();
@@ -213,7 +202,7 @@ public abstract class Relay<T> {
 
     private void finish(@Nullable Throwable failure) {
         finished = true;
-        port.removeCloseNotice(callback);
+        closeNotice.close();
         discardWaiting();
         if (!cancelled) {
             subscribersValues.run(() -> deliverEnd(failure));
@@ -238,11 +227,6 @@ public abstract class Relay<T> {
         @Override
         public void run() {
             deliverNext();
-        }
-
-        @Override
-        public void closing() {
-            closing = true;
         }
 
         @Override

@@ -1,6 +1,5 @@
 package io.phaseloop.spi;
 
-import io.phaseloop.LoopPort.Droppable;
 import io.phaseloop.Phase;
 import io.phaseloop.TimerHandle;
 import io.phaseloop.internal.Checks;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The one object makes every leg of the journey: from another thread to the loop, through a timer, into the phase.
  */
 public class Task extends Member implements Droppable {
-    private static final VarHandle OVER = Fields.flag(MethodHandles.lookup(), "over");
+    private static final VarHandle OVER = Fields.find(MethodHandles.lookup(), Task.class, "over", boolean.class);
 
     private static final byte IN_PHASE = 0;
     private static final byte ARRIVING = 1;
@@ -40,6 +39,9 @@ public class Task extends Member implements Droppable {
     private boolean admitted;
     private @Nullable TimerHandle timer;
 
+    /** On its way from another thread, so that it has no timer yet for a cancellation to find. */
+    private volatile boolean arriving;
+
     private volatile boolean over;
 
     /** A task that will run {@code body} in its worker's phase. */
@@ -56,7 +58,7 @@ public class Task extends Member implements Droppable {
         Worker owner = worker;
         if (owner != null && owner.loop.inLoop()) {
             retire();
-        } else if (owner != null && usesTimer) {
+        } else if (owner != null && usesTimer && !arriving) {
             owner.port.deliver(this::retire);
         }
     }
@@ -75,7 +77,7 @@ public class Task extends Member implements Droppable {
     }
 
     /**
-     * Closing has cancelled the task's delay, or the loop has ended without running it. Returns whether whoever waits on
+     * The cut has cancelled the task's delay, or the loop has ended without running it. Returns whether whoever waits on
      * the task has been told, which by default is false.
      */
     protected boolean onDropped() {
@@ -91,7 +93,7 @@ public class Task extends Member implements Droppable {
         } else if (leg == IN_PHASE) {
             runBody(owner);
         } else if (leg == ARRIVING) {
-            admit(owner, timing == null ? 0 : timing.delayNanos);
+            arrive(owner);
         } else if (leg == IN_TIMER) {
             timerFired(owner);
         } else {
@@ -105,6 +107,12 @@ public class Task extends Member implements Droppable {
         boolean wanted = !isOver();
         retire();
         return !wanted || onDropped();
+    }
+
+    /** For the loop alone. */
+    @Override
+    public final boolean isCancelled() {
+        return isOver();
     }
 
     /** For the loop alone. */
@@ -128,6 +136,16 @@ public class Task extends Member implements Droppable {
 
     final void willArrive() {
         leg = ARRIVING;
+        if (usesTimer) {
+            arriving = true;
+        }
+    }
+
+    private void arrive(Worker owner) {
+        if (usesTimer) {
+            arriving = false;
+        }
+        admit(owner, timing == null ? 0 : timing.delayNanos);
     }
 
     final void refuse() {
@@ -139,12 +157,12 @@ public class Task extends Member implements Droppable {
         owner.taskAdmitted();
         if (delayNanos <= 0) {
             enterPhase(owner);
-        } else if (over) {
-            retire();
-        } else if (timing != null) {
+        } else if (timing == null) {
+            waitInTimer(owner, owner.port.startDelay(this, Nanos.ceilMillis(delayNanos)));
+        } else if (timing.isPeriodic()) {
             waitInTimer(owner, owner.port.startTimer(this, Nanos.ceilMillis(delayNanos), timing.startNanos));
         } else {
-            waitInTimer(owner, owner.port.startTimer(this, Nanos.ceilMillis(delayNanos)));
+            waitInTimer(owner, owner.port.startDelay(this, Nanos.ceilMillis(delayNanos), timing.startNanos));
         }
     }
 
@@ -158,11 +176,15 @@ public class Task extends Member implements Droppable {
     }
 
     private void waitInTimer(Worker owner, TimerHandle started) {
-        // A closing loop has dropped the task already.
+        // After the cut, the loop has dropped the task already.
         if (admitted) {
             leg = IN_TIMER;
             timer = started;
             owner.add(this);
+        }
+        // Another thread that cancelled just now may have seen no timer to cancel.
+        if (isOver()) {
+            retire();
         }
     }
 
@@ -196,11 +218,11 @@ public class Task extends Member implements Droppable {
 
     private void repeat(Worker owner, Timing beat) {
         long due = beat.nextDue();
-        if (owner.port.isClosing()) {
-            // A timer with a delay comes back cancelled and counted, like that of any other periodic task.
-            owner.port.startTimer(this, 1);
-        } else if (due > owner.loop.clock().nanoTime()) {
+        if (due > owner.loop.clock().nanoTime()) {
             waitUntilDue(owner, beat);
+        } else if (owner.port.isClosing()) {
+            // Always queued, it would prolong closing. As a timer it does not, and the cut cancels it.
+            waitInTimer(owner, owner.port.startTimer(this, 1));
         } else if (owner.phase == Phase.CHECK || owner.phase == Phase.POLL) {
             enterPhase(owner);
         } else {
@@ -234,8 +256,8 @@ public class Task extends Member implements Droppable {
 
     /** Lets go of everything. It may be called again, as when a cancelled task comes up in its queue. */
     private void retire() {
-        // No fence: a thread that misses this only sends a cancellation that finds nothing to do.
-        OVER.setOpaque(this, true);
+        // A release, so that whoever sees the task over sees what it wrote.
+        OVER.setRelease(this, true);
         body = null;
         Worker owner = worker;
         if (owner != null && timer != null) {

@@ -1,13 +1,10 @@
 package io.phaseloop.spi;
 
-import io.phaseloop.Lane;
 import io.phaseloop.LoopClosedException;
-import io.phaseloop.LoopPort;
-import io.phaseloop.LoopPort.Admission;
-import io.phaseloop.LoopPort.CloseNotice;
 import io.phaseloop.Phase;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.PhaseScheduler;
+import io.phaseloop.Registration;
 import io.phaseloop.internal.Fields;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -16,26 +13,28 @@ import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs {@link Task}s in one phase, and is disposed as a group. Any thread may use it, if it is kept in a final field.
+ * Runs {@link Task}s in one phase, and is disposed as a group. Any thread may use it.
  *
  * <p>Undelayed tasks, and those of equal delay, run in order of submission, whichever threads submit them. A delay is a
  * Node timer, rounded up to whole milliseconds and counted from the submission; its callback runs the task or, for the
  * other phases, queues it. Neither the loop nor a parent retains an idle worker.
  */
 public final class Worker extends Member {
-    private static final VarHandle DISPOSED = Fields.flag(MethodHandles.lookup(), "disposed");
+    private static final VarHandle DISPOSED =
+            Fields.find(MethodHandles.lookup(), Worker.class, "disposed", boolean.class);
 
-    // Never changed. Not final, because on Arm that costs a fence, and a worker may be made for each element.
-    PhaseLoop loop;
-    LoopPort port;
-    Phase phase;
-    Lane lane;
-    private Admission admission;
-    private @Nullable Worker parent;
+    final PhaseLoop loop;
+    final SchedulerPort port;
+    final Phase phase;
+    final Lane lane;
+    private final Admission admission;
+    private final @Nullable Worker parent;
 
     /** The line that subscribed, for the trace of a task that a library's own thread schedules. */
-    @Nullable
-    StackTraceElement site;
+    final @Nullable StackTraceElement site;
+
+    /** Until then, a disposal from another thread has nothing to tell the loop. */
+    private volatile boolean hasHadTimers;
 
     private volatile boolean disposed;
     private volatile @Nullable Drain drain;
@@ -51,7 +50,7 @@ public final class Worker extends Member {
 
     private Worker(PhaseLoop loop, Phase phase, Admission admission, @Nullable Worker parent) {
         this.loop = loop;
-        this.port = LoopPort.of(loop);
+        this.port = SchedulerPort.of(loop);
         this.phase = phase;
         this.lane = port.newLane(phase);
         this.site = parent == null ? null : port.callSite();
@@ -69,7 +68,7 @@ public final class Worker extends Member {
         return loop.schedulers().get(phase);
     }
 
-    /** Schedules the task. Returns false if this worker is disposed or the loop {@linkplain LoopPort#refusal refuses}. */
+    /** Schedules the task. Returns false if this worker is disposed or the loop {@linkplain SchedulerPort#refusal refuses}. */
     public boolean schedule(Task task) {
         return submit(task, 0, null);
     }
@@ -111,7 +110,7 @@ public final class Worker extends Member {
             return lane.offer(task, admission);
         }
         task.willArrive();
-        return lane.send(task, admission);
+        return delayNanos > 0 ? lane.sendDelayed(task, admission) : lane.send(task, admission);
     }
 
     /** Cancels this worker's and its children's tasks, and refuses new ones. The loop and other workers go on. */
@@ -120,12 +119,14 @@ public final class Worker extends Member {
             return;
         }
         if (loop.inLoop()) {
-            // No fence: the loop looks again at whatever another thread sends meanwhile.
-            DISPOSED.setOpaque(this, true);
+            // A release is enough: the loop looks again at whatever another thread sends meanwhile.
+            DISPOSED.setRelease(this, true);
             cancelTimers(false);
         } else {
             disposed = true;
-            port.deliver(() -> cancelTimers(false));
+            if (hasHadTimers) {
+                port.deliver(() -> cancelTimers(false));
+            }
         }
     }
 
@@ -138,7 +139,8 @@ public final class Worker extends Member {
         if (current == null) {
             current = new Drain();
             drain = current;
-            if (!port.addCloseNotice(current) || !port.deliver(current::begin)) {
+            current.notice = port.retainUntilClose(current);
+            if (!port.deliver(current::begin)) {
                 current.finish();
             }
         }
@@ -176,6 +178,9 @@ public final class Worker extends Member {
     }
 
     void add(Member member) {
+        if (!hasHadTimers) {
+            hasHadTimers = true;
+        }
         if (firstMember != null) {
             firstMember.previous = member;
         } else if (parent != null) {
@@ -212,6 +217,7 @@ public final class Worker extends Member {
 
     private final class Drain implements CloseNotice {
         private final CompletableFuture<Void> done = new CompletableFuture<>();
+        private volatile Registration notice = () -> {};
 
         /** Whether the tasks that other threads sent before it have arrived, and are counted. Loop thread only. */
         private boolean begun;
@@ -225,7 +231,7 @@ public final class Worker extends Member {
         }
 
         void finish() {
-            port.removeCloseNotice(this);
+            notice.close();
             done.complete(null);
         }
 

@@ -4,11 +4,13 @@ import static io.phaseloop.internal.Checks.required;
 
 import io.phaseloop.AsyncLocal;
 import io.phaseloop.LoopClosedException;
-import io.phaseloop.LoopPort;
 import io.phaseloop.PhaseLoop;
+import io.phaseloop.Registration;
 import io.phaseloop.Settled;
 import io.phaseloop.events.Event;
 import io.phaseloop.events.EventEmitter;
+import io.phaseloop.spi.CloseNotice;
+import io.phaseloop.spi.LoopPort;
 import java.io.IOException;
 import java.util.concurrent.Flow;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +50,7 @@ public abstract class ByteStream extends EventEmitter {
 
     private final LoopPort port;
     private final AsyncLocal.Snapshot values = AsyncLocal.snapshot();
-    private final Notice notice = new Notice();
+    private final Registration closeNotice;
     private final HeldChunks held;
 
     private Mode mode = Mode.UNREAD;
@@ -76,7 +78,7 @@ public abstract class ByteStream extends EventEmitter {
         this.held = new HeldChunks(Math.max(holdBytes, 1));
         this.port = LoopPort.of(loop);
         port.checkThread("new ByteStream");
-        port.addCloseNotice(notice);
+        this.closeNotice = port.retainUntilClose(new Notice());
     }
 
     /** Stops {@link #DATA} events at once. Has no effect on a stream that has a publisher. */
@@ -217,7 +219,7 @@ public abstract class ByteStream extends EventEmitter {
     /** In the close phase, runs {@code first} and then emits {@link #CLOSE}. */
     protected final void queueClose(Runnable first) {
         withCreationValues(() -> loop().queueCloseCallback(() -> {
-            port.removeCloseNotice(notice);
+            closeNotice.close();
             guard(first);
             if (outcome == null) {
                 conclude(new Settled.Rejected<>(new IOException(this + " was destroyed before the end of its data.")));
@@ -322,13 +324,13 @@ public abstract class ByteStream extends EventEmitter {
         }
     }
 
-    private final class Notice implements LoopPort.CloseNotice {
+    private final class Notice implements CloseNotice {
         @Override
-        public void closing() {
+        public void cut(LoopClosedException why) {
             withCreationValues(() -> {
                 // A stream that is already destroyed may have its own error on the way.
                 if (!destroyed) {
-                    conclude(new Settled.Rejected<>(port.closedException()));
+                    conclude(new Settled.Rejected<>(why));
                     loopClosing();
                 }
             });

@@ -3,10 +3,12 @@ package io.phaseloop.stream;
 import static io.phaseloop.internal.Checks.required;
 
 import io.phaseloop.LoopClosedException;
-import io.phaseloop.LoopPort;
+import io.phaseloop.Registration;
 import io.phaseloop.Settled;
 import io.phaseloop.spi.Arguments;
+import io.phaseloop.spi.CloseNotice;
 import io.phaseloop.spi.Demand;
+import io.phaseloop.spi.LoopPort;
 import io.phaseloop.spi.SignalGate;
 import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class StreamPublisher implements Flow.Publisher<byte[]> {
     private final ByteStream stream;
     private final LoopPort port;
+    private volatile Registration closeNotice = () -> {};
     private final Link link = new Link();
     private final AtomicBoolean taken = new AtomicBoolean();
     private final AtomicBoolean opened = new AtomicBoolean();
@@ -55,11 +58,8 @@ final class StreamPublisher implements Flow.Publisher<byte[]> {
             link.cancel();
             throw broken;
         }
-        if (port.addCloseNotice(link)) {
-            port.runOrDeliver(this::openOnLoop);
-        } else {
-            link.ended(port.closedException());
-        }
+        closeNotice = port.onClose(link);
+        port.runOrDeliver(this::openOnLoop);
     }
 
     /** Loop thread only. */
@@ -91,7 +91,7 @@ final class StreamPublisher implements Flow.Publisher<byte[]> {
     private void openOnLoop() {
         open(stream.outcome());
         if (subscriber == null) {
-            port.removeCloseNotice(link);
+            closeNotice.close();
         } else if (!stream.isDestroyed()) {
             stream.subscribed();
             stream.queueFlow();
@@ -119,10 +119,10 @@ final class StreamPublisher implements Flow.Publisher<byte[]> {
 
     private void detach() {
         subscriber = null;
-        port.removeCloseNotice(link);
+        closeNotice.close();
     }
 
-    private final class Link implements Flow.Subscription, LoopPort.CloseNotice {
+    private final class Link implements Flow.Subscription, CloseNotice {
         @Override
         public void request(long count) {
             if (subscriber == null) {

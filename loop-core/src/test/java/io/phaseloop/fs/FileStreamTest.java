@@ -97,7 +97,7 @@ class FileStreamTest {
         Path file = file(100);
         PhaseLoop.run(loop -> {
             watch(LoopFiles.createReadStream(loop, file));
-            loop.shutdown();
+            loop.shutdownNow();
         });
         assertThat(log).containsExactly("close CLOSE");
     }

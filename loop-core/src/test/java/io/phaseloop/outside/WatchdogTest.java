@@ -3,9 +3,9 @@ package io.phaseloop.outside;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.phaseloop.LoopBuilder;
-import io.phaseloop.LoopPort;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.Promise;
+import io.phaseloop.spi.LoopPort;
 import io.phaseloop.support.Waits;
 import io.phaseloop.support.Warnings;
 import java.nio.file.Path;

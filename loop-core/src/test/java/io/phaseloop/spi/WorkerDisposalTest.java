@@ -5,7 +5,6 @@ import static io.phaseloop.support.Waits.untilCollected;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.phaseloop.LoopPort;
 import io.phaseloop.Phase;
 import io.phaseloop.support.EachScheduler;
 import java.lang.ref.Reference;
@@ -235,7 +234,7 @@ class WorkerDisposalTest extends WorkerFixture {
     }
 
     private void abort() {
-        LoopPort.of(loop).abort(new IllegalStateException("aborted"));
+        TestPort.of(loop).abort(new IllegalStateException("aborted"));
         assertThatThrownBy(driver::runUntilIdle).hasMessage("aborted");
     }
 

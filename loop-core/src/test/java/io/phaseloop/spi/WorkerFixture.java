@@ -1,7 +1,6 @@
 package io.phaseloop.spi;
 
 import io.phaseloop.LoopDriver;
-import io.phaseloop.LoopPort.Admission;
 import io.phaseloop.Phase;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.support.Warnings;

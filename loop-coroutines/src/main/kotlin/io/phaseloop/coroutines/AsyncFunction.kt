@@ -2,9 +2,9 @@ package io.phaseloop.coroutines
 
 import io.phaseloop.AbortException
 import io.phaseloop.AbortSignal
-import io.phaseloop.LoopPort
 import io.phaseloop.PhaseLoop
 import io.phaseloop.Promise
+import io.phaseloop.spi.LoopPort
 import kotlin.coroutines.ContinuationInterceptor
 import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.CoroutineStart
@@ -49,7 +49,7 @@ private fun <T> LoopCoroutines.callAsync(
     signal: AbortSignal?,
     block: suspend CoroutineScope.() -> T,
 ): Promise<T> {
-    val resolvers = port.withResolvers<T>()
+    val resolvers = loop.withResolvers<T>()
     // Keeps the function's failure from the scope, and tells a cancellation from outside from one that it throws.
     val supervisor = SupervisorJob(caller.coroutineContext[Job])
     if (signal != null) supervisor.cancelOn(signal)

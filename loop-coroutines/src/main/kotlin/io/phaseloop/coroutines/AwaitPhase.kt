@@ -1,9 +1,9 @@
 package io.phaseloop.coroutines
 
 import io.phaseloop.LoopClosedException
-import io.phaseloop.LoopPort.Droppable
 import io.phaseloop.Phase
 import io.phaseloop.PhaseLoop
+import io.phaseloop.spi.Droppable
 import kotlin.coroutines.Continuation
 import kotlin.coroutines.intrinsics.COROUTINE_SUSPENDED
 import kotlin.coroutines.intrinsics.intercepted

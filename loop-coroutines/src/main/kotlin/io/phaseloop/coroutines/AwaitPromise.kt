@@ -2,10 +2,11 @@ package io.phaseloop.coroutines
 
 import io.phaseloop.AsyncLocal
 import io.phaseloop.LoopClosedException
-import io.phaseloop.LoopPort.CloseNotice
 import io.phaseloop.Phase
 import io.phaseloop.Promise
+import io.phaseloop.Registration
 import io.phaseloop.Settled
+import io.phaseloop.spi.CloseNotice
 import kotlinx.coroutines.CancellableContinuation
 import kotlinx.coroutines.CompletionHandler
 import kotlinx.coroutines.ExperimentalCoroutinesApi
@@ -45,23 +46,25 @@ private class PromiseWait<T>(
     /** Null once cancelled, so that a promise that lives on does not keep the coroutine. */
     @Volatile private var continuation: CancellableContinuation<Result<T>>? = continuation
 
+    @Volatile private var closeNotice: Registration? = null
+
     fun begin(promise: Promise<T>) {
         promise.thenAccept({ resume(Result.success(it)) }, { resume(Result.failure(it)) })
-        if (!dispatcher.port.addCloseNotice(this)) ended(dispatcher.port.closedException())
+        closeNotice = dispatcher.port.onClose(this)
         continuation?.invokeOnCancellation(this)
     }
 
     @OptIn(ExperimentalCoroutinesApi::class)
     private fun resume(outcome: Result<T>) {
         val waiting = continuation ?: return
-        dispatcher.port.removeCloseNotice(this)
+        closeNotice?.close()
         // As after any other resumption, the coroutine sees only the values in its context.
         AsyncLocal.Snapshot.EMPTY.run(Runnable { with(waiting) { dispatcher.resumeUndispatched(outcome) } })
     }
 
     override fun invoke(cause: Throwable?) {
         continuation = null
-        dispatcher.port.removeCloseNotice(this)
+        closeNotice?.close()
     }
 
     override fun ended(why: LoopClosedException) {

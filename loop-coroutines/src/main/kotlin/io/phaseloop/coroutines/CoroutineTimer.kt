@@ -1,9 +1,9 @@
 package io.phaseloop.coroutines
 
-import io.phaseloop.LoopPort.Admission
-import io.phaseloop.LoopPort.Droppable
 import io.phaseloop.Phase
 import io.phaseloop.TimerHandle
+import io.phaseloop.spi.Admission
+import io.phaseloop.spi.Droppable
 import kotlin.coroutines.CoroutineContext
 import kotlinx.coroutines.CancellableContinuation
 import kotlinx.coroutines.CompletionHandler
@@ -28,7 +28,7 @@ internal abstract class CoroutineTimer(protected val dispatcher: PhaseDispatcher
     ) {
         val callback = dispatcher.port.observe(kind, this)
         if (dispatcher.lane.catchUp()) {
-            handle = dispatcher.port.startTimer(callback, millis)
+            handle = dispatcher.port.startDelay(callback, millis)
         } else if (!dispatcher.lane.send(Arrival(callback, millis), Admission.ALWAYS)) {
             dropped()
         }
@@ -56,7 +56,7 @@ internal abstract class CoroutineTimer(protected val dispatcher: PhaseDispatcher
         private val startNanos = dispatcher.loop.clock().nanoTime()
 
         override fun run() {
-            if (!isDisposed) handle = dispatcher.port.startTimer(callback, millis, startNanos)
+            if (!isDisposed) handle = dispatcher.port.startDelay(callback, millis, startNanos)
         }
 
         override fun dropped() = this@CoroutineTimer.dropped()

@@ -3,7 +3,7 @@
 
 package io.phaseloop.coroutines
 
-import io.phaseloop.LoopPort
+import io.phaseloop.spi.LoopPort
 import java.util.concurrent.RejectedExecutionException
 import kotlin.coroutines.CoroutineContext
 import kotlinx.coroutines.ChildHandle

@@ -1,9 +1,11 @@
 package io.phaseloop.coroutines
 
 import io.phaseloop.LoopClosedException
-import io.phaseloop.LoopPort
 import io.phaseloop.PerPhase
 import io.phaseloop.PhaseLoop
+import io.phaseloop.spi.CloseNotice
+import io.phaseloop.spi.LoopPort
+import io.phaseloop.spi.SchedulerPort
 import kotlinx.coroutines.CancellationException
 import kotlinx.coroutines.CoroutineDispatcher
 import kotlinx.coroutines.CoroutineExceptionHandler
@@ -33,8 +35,8 @@ internal val PhaseLoop.coroutines: LoopCoroutines
     get() = LoopPort.of(this).attachment(LoopCoroutines::class.java, ::LoopCoroutines)
 
 /** All that this adapter keeps for one loop. Any thread. */
-internal class LoopCoroutines(val loop: PhaseLoop) : LoopPort.CloseNotice {
-    val port: LoopPort = LoopPort.of(loop)
+internal class LoopCoroutines(val loop: PhaseLoop) : CloseNotice {
+    val port: SchedulerPort = SchedulerPort.of(loop)
     val survivors = Survivors()
     val dispatchers: PerPhase<PhaseDispatcher> = PerPhase.PHASES.map { PhaseDispatcher(this, it) }
     val publicDispatchers: PerPhase<CoroutineDispatcher> = dispatchers.map { it }
@@ -51,13 +53,13 @@ internal class LoopCoroutines(val loop: PhaseLoop) : LoopPort.CloseNotice {
     val scope = CoroutineScope(unheldScope.coroutineContext + HoldingJob(SupervisorJob(supervisor), port))
 
     init {
-        if (!port.addCloseNotice(this)) ended(port.closedException())
+        port.retainUntilClose(this)
     }
 
     /** What a coroutine is cancelled with when the end of the loop cuts it short. */
     fun cancellation(): CancellationException = port.closedException().let { CancellationException(it.message, it) }
 
-    override fun closing() = supervisor.cancel(cancellation())
+    override fun cut(why: LoopClosedException) = supervisor.cancel(cancellation())
 
     override fun ended(why: LoopClosedException) {
         try {

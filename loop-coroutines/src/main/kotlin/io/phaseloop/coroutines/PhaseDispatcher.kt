@@ -1,11 +1,12 @@
 package io.phaseloop.coroutines
 
-import io.phaseloop.Lane
-import io.phaseloop.LoopPort
-import io.phaseloop.LoopPort.Admission
-import io.phaseloop.LoopPort.Droppable
 import io.phaseloop.Phase
 import io.phaseloop.PhaseLoop
+import io.phaseloop.internal.CallSites
+import io.phaseloop.spi.Admission
+import io.phaseloop.spi.Droppable
+import io.phaseloop.spi.Lane
+import io.phaseloop.spi.SchedulerPort
 import kotlin.coroutines.Continuation
 import kotlin.coroutines.ContinuationInterceptor
 import kotlin.coroutines.CoroutineContext
@@ -26,7 +27,7 @@ internal class PhaseDispatcher(
     val phase: Phase,
 ) : CoroutineDispatcher(), Delay {
     val loop: PhaseLoop = owner.loop
-    val port: LoopPort = owner.port
+    val port: SchedulerPort = owner.port
     val lane: Lane = port.newLane(phase)
 
     /** The coroutines whose delay has ended, and whose callback in the phase is still to come. Loop thread only. */
@@ -117,11 +118,9 @@ internal class PhaseDispatcher(
 /** The user's line at which a coroutine waits: what a trace names when only library code resumes it. */
 private fun suspensionPoint(resumed: Any?): StackTraceElement? =
     generateSequence(resumed as? CoroutineStackFrame) { it.callerFrame }
+        .filter { CallSites.isUserClass(it.javaClass) }
         .mapNotNull { it.getStackTraceElement() }
-        .firstOrNull { it.lineNumber > 0 && !it.isLibraryFrame() }
-
-private fun StackTraceElement.isLibraryFrame(): Boolean =
-    className.startsWith("kotlinx.") || className.substringBeforeLast('.') == PhaseDispatcher::class.java.packageName
+        .firstOrNull { it.lineNumber > 0 }
 
 /** This context's dispatcher, if it is one of that loop's. */
 internal fun CoroutineContext.dispatcherOf(loop: PhaseLoop): PhaseDispatcher? =

@@ -3,8 +3,8 @@ package io.phaseloop.coroutines
 import io.phaseloop.LoopBuilder
 import io.phaseloop.LoopClosedException
 import io.phaseloop.LoopDriver
-import io.phaseloop.LoopPort
 import io.phaseloop.PhaseLoop
+import io.phaseloop.spi.LoopPort
 import io.phaseloop.spi.TestKit
 import java.util.concurrent.CompletableFuture
 import kotlinx.coroutines.CoroutineScope

@@ -1,10 +1,10 @@
 package io.phaseloop.coroutines
 
 import io.phaseloop.LoopClosedException
-import io.phaseloop.LoopPort
 import io.phaseloop.Phase
 import io.phaseloop.PhaseLoop
 import io.phaseloop.Promise
+import io.phaseloop.spi.TestPort
 import java.util.Collections
 import java.util.concurrent.CountDownLatch
 import java.util.concurrent.atomic.AtomicInteger
@@ -133,7 +133,7 @@ class EndOfLoopTest {
                     jobs += CoroutineScope(loop.dispatchers.toList()[n % 5]).launchWait(loop, cleanUp) { gate.await() }
                 }
                 inside.incrementAndGet()
-                LoopPort.of(loop).abort(Boom())
+                TestPort.of(loop).abort(Boom())
                 onAnotherThread { gate.complete(Unit) }
                 inside.decrementAndGet()
             }

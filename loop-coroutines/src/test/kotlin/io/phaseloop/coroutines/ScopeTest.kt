@@ -1,8 +1,8 @@
 package io.phaseloop.coroutines
 
 import io.phaseloop.LoopClosedException
-import io.phaseloop.LoopPort
 import io.phaseloop.Phase
+import io.phaseloop.spi.TestPort
 import kotlinx.coroutines.CompletableDeferred
 import kotlinx.coroutines.CoroutineName
 import kotlinx.coroutines.Dispatchers
@@ -81,7 +81,7 @@ class ScopeTest {
         val thrown =
             assertThrows<Boom> {
                 runPhaseLoop(builder) { loop ->
-                    LoopPort.of(loop).abort(boom)
+                    TestPort.of(loop).abort(boom)
                     runCatching { delay(1) }.onFailure { throw late }
                 }
             }

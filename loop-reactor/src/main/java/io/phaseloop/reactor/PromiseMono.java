@@ -5,6 +5,7 @@ import io.phaseloop.PhaseLoop;
 import io.phaseloop.Promise;
 import io.phaseloop.function.CheckedFunction;
 import io.phaseloop.spi.PromiseCall;
+import io.phaseloop.spi.SchedulerPort;
 import org.jspecify.annotations.Nullable;
 import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Mono;
@@ -34,11 +35,16 @@ final class PromiseMono<T> extends Mono<T> {
     }
 
     private final class Call extends Operators.MonoSubscriber<T, T> {
-        private final PromiseCall<@Nullable T> call;
+        private final PromiseCall call;
 
         Call(CoreSubscriber<? super T> subscriber) {
             super(subscriber);
-            this.call = new PromiseCall<@Nullable T>(loop, this::callFunction, this::succeed, this::onError);
+            this.call = SchedulerPort.of(loop)
+                    .<@Nullable T>newCall(
+                            this::callFunction,
+                            this::succeed,
+                            this::onError,
+                            late -> Operators.onDiscard(late, currentContext()));
         }
 
         @Override

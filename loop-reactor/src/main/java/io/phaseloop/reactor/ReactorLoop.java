@@ -8,7 +8,6 @@ import io.phaseloop.AbortSignal;
 import io.phaseloop.AsyncLocal;
 import io.phaseloop.LoopBuilder;
 import io.phaseloop.LoopClosedException;
-import io.phaseloop.LoopPort;
 import io.phaseloop.PerPhase;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.Promise;
@@ -18,6 +17,7 @@ import io.phaseloop.events.EventEmitter;
 import io.phaseloop.function.CheckedFunction;
 import io.phaseloop.spi.DemandRelay;
 import io.phaseloop.spi.Install;
+import io.phaseloop.spi.LoopPort;
 import io.phaseloop.spi.PromiseSink;
 import io.phaseloop.spi.events.EventPublisher;
 import io.phaseloop.spi.events.EventPublisher.Buffering;
@@ -123,10 +123,11 @@ public final class ReactorLoop {
 
     private static <T> Promise<@Nullable T> subscribe(Mono<T> source, @Nullable AbortSignal signal) {
         required(source, "toPromise", "source");
+        Context context = CallersContext.current();
         return PromiseSink.<@Nullable T>toPromise(
                 signal,
-                sink -> source.subscribe(sink::resolve, sink::reject, sink::resolveEmpty, CallersContext.current())
-                        ::dispose);
+                late -> Operators.onDiscard(late, context),
+                sink -> source.subscribe(sink::resolve, sink::reject, sink::resolveEmpty, context)::dispose);
     }
 
     /**

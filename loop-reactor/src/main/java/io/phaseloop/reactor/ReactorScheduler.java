@@ -1,8 +1,8 @@
 package io.phaseloop.reactor;
 
-import io.phaseloop.LoopPort.Admission;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.PhaseScheduler;
+import io.phaseloop.spi.Admission;
 import io.phaseloop.spi.Clocks;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;

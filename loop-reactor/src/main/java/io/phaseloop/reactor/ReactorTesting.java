@@ -3,8 +3,8 @@ package io.phaseloop.reactor;
 import static io.phaseloop.spi.Arguments.required;
 
 import io.phaseloop.LoopDriver;
-import io.phaseloop.LoopPort;
 import io.phaseloop.Registration;
+import io.phaseloop.spi.LoopPort;
 import io.phaseloop.spi.TestKit;
 import java.time.Duration;
 import java.util.function.Supplier;

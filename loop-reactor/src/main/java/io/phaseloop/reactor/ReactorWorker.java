@@ -1,6 +1,6 @@
 package io.phaseloop.reactor;
 
-import io.phaseloop.LoopPort;
+import io.phaseloop.spi.SchedulerPort;
 import io.phaseloop.spi.Worker;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +68,6 @@ final class ReactorWorker implements Scheduler.Worker, Scannable {
         }
         throw worker.isDisposed() || worker.isDraining()
                 ? Exceptions.failWithRejected()
-                : LoopPort.of(worker.scheduler().loop()).refusal();
+                : SchedulerPort.of(worker.scheduler().loop()).refusal();
     }
 }

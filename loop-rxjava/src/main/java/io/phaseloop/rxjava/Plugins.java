@@ -1,9 +1,9 @@
 package io.phaseloop.rxjava;
 
-import io.phaseloop.LoopPort;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.Registration;
 import io.phaseloop.spi.Install;
+import io.phaseloop.spi.LoopPort;
 import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.functions.BooleanSupplier;
 import io.reactivex.rxjava3.functions.Function;

@@ -18,6 +18,7 @@ import io.phaseloop.function.CheckedFunction;
 import io.phaseloop.spi.DemandRelay;
 import io.phaseloop.spi.PromiseCall;
 import io.phaseloop.spi.PromiseSink;
+import io.phaseloop.spi.SchedulerPort;
 import io.phaseloop.spi.events.EventPublisher;
 import io.phaseloop.spi.events.EventPublisher.Buffering;
 import io.phaseloop.stream.ByteStream;
@@ -130,8 +131,8 @@ public final class RxLoop {
         required(loop, method, "loop");
         required(function, method, "function");
         return Maybe.create(emitter -> {
-            PromiseCall<@Nullable T> call =
-                    new PromiseCall<@Nullable T>(loop, function, value -> succeed(emitter, value), emitter::tryOnError);
+            PromiseCall call = SchedulerPort.of(loop)
+                    .<@Nullable T>newCall(function, value -> succeed(emitter, value), emitter::tryOnError, late -> {});
             emitter.setCancellable(call::cancel);
             call.start();
         });
@@ -180,13 +181,14 @@ public final class RxLoop {
 
     private static <T> Promise<T> subscribe(Single<T> source, @Nullable AbortSignal signal) {
         required(source, "toPromise", "source");
-        return PromiseSink.toPromise(signal, sink -> source.subscribe(sink::resolve, sink::reject)::dispose);
+        return PromiseSink.toPromise(
+                signal, late -> {}, sink -> source.subscribe(sink::resolve, sink::reject)::dispose);
     }
 
     private static <T> Promise<@Nullable T> subscribe(Maybe<T> source, @Nullable AbortSignal signal) {
         required(source, "toPromise", "source");
         return PromiseSink.<@Nullable T>toPromise(
-                signal, sink -> source.subscribe(sink::resolve, sink::reject, sink::resolveEmpty)::dispose);
+                signal, late -> {}, sink -> source.subscribe(sink::resolve, sink::reject, sink::resolveEmpty)::dispose);
     }
 
     /**

@@ -1,7 +1,7 @@
 package io.phaseloop.rxjava;
 
-import io.phaseloop.LoopPort.Admission;
 import io.phaseloop.PhaseScheduler;
+import io.phaseloop.spi.Admission;
 import io.phaseloop.spi.Clocks;
 import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.disposables.Disposable;

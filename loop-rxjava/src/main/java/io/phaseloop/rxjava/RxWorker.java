@@ -1,6 +1,6 @@
 package io.phaseloop.rxjava;
 
-import io.phaseloop.LoopPort;
+import io.phaseloop.spi.SchedulerPort;
 import io.phaseloop.spi.Worker;
 import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.disposables.Disposable;
@@ -52,7 +52,7 @@ final class RxWorker extends Scheduler.Worker {
 
     private Disposable refused() {
         if (!worker.isDisposed()) {
-            RxJavaPlugins.onError(LoopPort.of(worker.scheduler().loop()).refusal());
+            RxJavaPlugins.onError(SchedulerPort.of(worker.scheduler().loop()).refusal());
         }
         return Disposable.disposed();
     }

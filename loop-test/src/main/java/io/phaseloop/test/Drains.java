@@ -2,9 +2,9 @@ package io.phaseloop.test;
 
 import io.phaseloop.CallbackRun;
 import io.phaseloop.LoopListener;
-import io.phaseloop.LoopPort;
 import io.phaseloop.Origin;
 import io.phaseloop.Phase;
+import io.phaseloop.spi.LoopPort;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the loop from drain to drain, and counts the nextTicks and microtasks of each. Loop thread only. */

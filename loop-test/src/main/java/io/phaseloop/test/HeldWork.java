@@ -1,7 +1,7 @@
 package io.phaseloop.test;
 
-import io.phaseloop.LoopPort;
 import io.phaseloop.PhaseLoop;
+import io.phaseloop.spi.TestPort;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -20,7 +20,7 @@ record HeldWork(String call, Runnable work) {
 
     /** Runs the work off the loop's thread, as it expects, while the loop waits. Its completion is then in the inbox. */
     void finish(Duration limit) {
-        LoopPort port = LoopPort.of(PhaseLoop.current());
+        TestPort port = TestPort.of(PhaseLoop.current());
         Future<?> running = THREADS.submit(work);
         try {
             running.get(limit.toMillis(), TimeUnit.MILLISECONDS);

@@ -2,12 +2,12 @@ package io.phaseloop.test;
 
 import io.phaseloop.CallbackRun;
 import io.phaseloop.LoopListener;
-import io.phaseloop.LoopPort;
 import io.phaseloop.Origin;
 import io.phaseloop.Phase;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.VirtualClock.Reading;
 import io.phaseloop.VirtualClock.Stalls;
+import io.phaseloop.spi.LoopPort;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

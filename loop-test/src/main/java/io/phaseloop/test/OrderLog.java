@@ -2,11 +2,11 @@ package io.phaseloop.test;
 
 import static io.phaseloop.spi.Arguments.required;
 
-import io.phaseloop.LoopPort;
 import io.phaseloop.Phase;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.diagnostics.Trace;
 import io.phaseloop.diagnostics.TraceRecorder;
+import io.phaseloop.spi.LoopPort;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

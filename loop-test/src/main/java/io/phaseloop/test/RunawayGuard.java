@@ -2,9 +2,9 @@ package io.phaseloop.test;
 
 import io.phaseloop.CallbackRun;
 import io.phaseloop.LoopListener;
-import io.phaseloop.LoopPort;
 import io.phaseloop.Phase;
 import io.phaseloop.PhaseLoop;
+import io.phaseloop.spi.TestPort;
 import org.opentest4j.AssertionFailedError;
 
 /**
@@ -27,7 +27,7 @@ final class RunawayGuard implements LoopListener {
             links = 0;
         } else if (run.origin().cause() >= drains.firstSerial() && ++links > limit) {
             PhaseLoop loop = PhaseLoop.current();
-            LoopPort.of(loop)
+            TestPort.of(loop)
                     .abort(new AssertionFailedError("A " + (run.phase() == Phase.NEXT_TICK ? "nextTick" : "microtask")
                             + " chain is starving " + loop + ": one drain has queued more than " + limit
                             + " callbacks for itself, the last by " + Sites.describe(run.origin())

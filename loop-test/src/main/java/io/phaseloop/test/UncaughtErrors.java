@@ -1,9 +1,9 @@
 package io.phaseloop.test;
 
 import io.phaseloop.LoopClosedException;
-import io.phaseloop.LoopPort;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.Registration;
+import io.phaseloop.spi.TestPort;
 import io.phaseloop.test.internal.LastResort;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +31,7 @@ final class UncaughtErrors {
     synchronized void report(Throwable failure) {
         if (loop != null && !(loop.isShutdown() && comesOfClosing(failure))) {
             received.add(failure);
-            LoopPort.of(loop).abort(failure);
+            TestPort.of(loop).abort(failure);
         }
     }
 

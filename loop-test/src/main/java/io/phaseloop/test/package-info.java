@@ -3,6 +3,8 @@
  * {@link io.phaseloop.test.RaceExplorer} to learn whether an order is guaranteed or lucky.
  */
 @NullMarked
+@LibraryCode
 package io.phaseloop.test;
 
+import io.phaseloop.spi.LibraryCode;
 import org.jspecify.annotations.NullMarked;

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.phaseloop.LoopClosedException;
-import io.phaseloop.LoopPort;
 import io.phaseloop.Phase;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.Promise;
 import io.phaseloop.events.Event;
 import io.phaseloop.events.EventEmitter;
+import io.phaseloop.spi.TestPort;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.processors.PublishProcessor;
 import io.reactivex.rxjava3.schedulers.Schedulers;
@@ -129,7 +129,7 @@ class EmitOnClosingTest extends OnDrivenLoop {
         TestSubscriber<String> seen =
                 library.view(loop, Phase.CHECK).emitOn(source).test();
         source.onNext("dropped");
-        LoopPort.of(loop).abort(cause);
+        TestPort.of(loop).abort(cause);
         assertThatThrownBy(driver::runUntilIdle).isSameAs(cause);
         seen.assertFailure(LoopClosedException.class).assertError(failure -> cause.equals(failure.getCause()));
     }
@@ -160,7 +160,7 @@ class EmitOnClosingTest extends OnDrivenLoop {
 
     private void abortLoop() {
         IOException cause = new IOException();
-        LoopPort.of(loop).abort(cause);
+        TestPort.of(loop).abort(cause);
         assertThatThrownBy(driver::runUntilIdle).isSameAs(cause);
     }
 

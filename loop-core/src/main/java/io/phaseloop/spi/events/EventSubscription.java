@@ -1,13 +1,13 @@
 package io.phaseloop.spi.events;
 
 import io.phaseloop.LoopClosedException;
-import io.phaseloop.LoopPort;
-import io.phaseloop.LoopPort.CloseNotice;
 import io.phaseloop.Registration;
 import io.phaseloop.events.Event;
 import io.phaseloop.events.EventEmitter;
 import io.phaseloop.spi.Arguments;
+import io.phaseloop.spi.CloseNotice;
 import io.phaseloop.spi.Demand;
+import io.phaseloop.spi.LoopPort;
 import io.phaseloop.spi.SignalGate;
 import io.phaseloop.spi.events.EventPublisher.Buffering;
 import io.phaseloop.spi.events.EventPublisher.Overflow;
@@ -38,6 +38,7 @@ final class EventSubscription<T> implements Flow.Subscription, CloseNotice {
     private long heard;
     private boolean delivering;
 
+    private volatile Registration closeNotice = () -> {};
     private volatile boolean listened;
 
     /** The emitter has no more to say. The failure, if there is one, is written first. */
@@ -59,10 +60,9 @@ final class EventSubscription<T> implements Flow.Subscription, CloseNotice {
         } finally {
             gate.leave();
         }
-        if (!port.addCloseNotice(this)) {
-            ended(port.closedException());
-        } else if (gate.isClosed()) {
-            port.removeCloseNotice(this);
+        closeNotice = port.onClose(this);
+        if (gate.isClosed()) {
+            closeNotice.close();
         } else {
             port.runOrDeliver(this::listen);
         }
@@ -83,6 +83,11 @@ final class EventSubscription<T> implements Flow.Subscription, CloseNotice {
     @Override
     public void cancel() {
         finish(() -> {});
+    }
+
+    @Override
+    public void cut(LoopClosedException why) {
+        giveUp(why, false);
     }
 
     @Override
@@ -208,7 +213,7 @@ final class EventSubscription<T> implements Flow.Subscription, CloseNotice {
     }
 
     private void release() {
-        port.removeCloseNotice(this);
+        closeNotice.close();
         port.runOrDeliver(this::stopListening);
         for (T value = waiting.poll(); value != null; value = waiting.poll()) {
             discard.accept(value);

@@ -1,8 +1,8 @@
 package io.phaseloop.test.internal;
 
-import io.phaseloop.LoopPort;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.Registration;
+import io.phaseloop.spi.LoopPort;
 import io.phaseloop.spi.TestKit;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

@@ -1,0 +1,291 @@
+package io.phaseloop.internal.bridge;
+
+import static java.util.Objects.requireNonNull;
+
+import io.phaseloop.AbortController;
+import io.phaseloop.AbortException;
+import io.phaseloop.AbortSignal;
+import io.phaseloop.LoopClosedException;
+import io.phaseloop.Promise;
+import io.phaseloop.Registration;
+import io.phaseloop.function.CheckedFunction;
+import io.phaseloop.internal.Failures;
+import io.phaseloop.internal.Fields;
+import io.phaseloop.internal.run.Binder;
+import io.phaseloop.internal.run.CloseNotices;
+import io.phaseloop.internal.thread.LoopState;
+import io.phaseloop.internal.thread.LoopThread;
+import io.phaseloop.spi.Admission;
+import io.phaseloop.spi.CallContext;
+import io.phaseloop.spi.CloseNotice;
+import io.phaseloop.spi.PromiseCall;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The calls of one loop: {@code submit}, {@code fromPromise} and their like. Any thread. */
+public final class Calls {
+    private static final VarHandle STAGE = Fields.find(MethodHandles.lookup(), Call.class, "stage", int.class);
+
+    private static final int NEW = 0;
+    private static final int COUNTED = 1;
+    private static final int OVER = 2;
+
+    private final LoopThread thread;
+    private final LoopState state;
+    private final Binder binder;
+    private final CloseNotices notices;
+    private final PromiseAccess promises;
+
+    public Calls(LoopThread thread, LoopState state, Binder binder, CloseNotices notices, PromiseAccess promises) {
+        this.thread = thread;
+        this.state = state;
+        this.binder = binder;
+        this.notices = notices;
+        this.promises = promises;
+    }
+
+    public <T extends @Nullable Object> CompletableFuture<T> submit(Callable<Promise<T>> task) {
+        return new Submission<T>(null, task).submit();
+    }
+
+    public <T extends @Nullable Object> CompletableFuture<T> submit(CheckedFunction<AbortSignal, Promise<T>> task) {
+        AbortSignal signal = newSignal();
+        return new Submission<T>(signal, () -> task.apply(signal)).submit();
+    }
+
+    public <T extends @Nullable Object> PromiseCall newCall(
+            CheckedFunction<AbortSignal, ? extends Promise<? extends T>> function,
+            Consumer<? super T> onValue,
+            Consumer<? super Throwable> onFailure,
+            Consumer<? super T> discard) {
+        AbortSignal signal = newSignal();
+        return new Subscription<T>(signal, () -> function.apply(signal), onValue, onFailure, discard);
+    }
+
+    /** Counts a call that an adapter runs itself. */
+    public Registration begin() {
+        state.callBegan();
+        if (!thread.inLoop() && state.isShutdown()) {
+            state.callEnded();
+            throw thread.refusal();
+        }
+        AtomicBoolean counted = new AtomicBoolean(true);
+        return () -> {
+            if (counted.getAndSet(false)) {
+                state.callEnded();
+            }
+        };
+    }
+
+    private AbortSignal newSignal() {
+        return new AbortController(promises.loop()).signal();
+    }
+
+    /** Ends exactly once: of itself, by cancellation, or because its loop can do no more for it. */
+    private abstract class Call<T extends @Nullable Object> implements Runnable, CloseNotice {
+        final CallContext context = binder.captureContext();
+        private final @Nullable AbortSignal signal;
+
+        /** Null once it has been called. Loop thread only. */
+        private @Nullable Callable<? extends Promise<? extends T>> function;
+
+        /** Published by the change to {@code COUNTED}. */
+        private @Nullable Registration notice;
+
+        private boolean missedItsTurn;
+
+        // Not private, since a handle needs access to it.
+        volatile int stage;
+
+        Call(@Nullable AbortSignal signal, Callable<? extends Promise<? extends T>> function) {
+            this.signal = signal;
+            this.function = function;
+        }
+
+        abstract void succeeded(T value);
+
+        abstract void failed(Throwable failure);
+
+        void discard(T value) {}
+
+        /** Returns false if the call is over already. */
+        final boolean count() {
+            state.callBegan();
+            Registration added = notices.retain(this);
+            notice = added;
+            boolean counted = STAGE.compareAndSet(this, NEW, COUNTED);
+            if (!counted) {
+                added.close();
+                state.callEnded();
+            }
+            return counted;
+        }
+
+        /** Returns false if it is refused. */
+        final boolean post(String kind) {
+            return thread.offer(binder.bind(kind, context, this), Admission.CALL);
+        }
+
+        /** Returns true to the one caller that may now signal the end. */
+        final boolean end() {
+            int before = (int) STAGE.getAndSet(this, OVER);
+            if (before == COUNTED) {
+                requireNonNull(notice).close();
+                state.callEnded();
+            }
+            return before != OVER;
+        }
+
+        final void abortSignal(Throwable reason) {
+            if (signal != null) {
+                promises.abort(signal, reason);
+            }
+        }
+
+        @Override
+        public final void run() {
+            var task = requireNonNull(function);
+            function = null;
+            if (stage == OVER) {
+                return;
+            }
+            try {
+                Promise<? extends T> promise = task.call();
+                promises.checkReturned(promise);
+                promise.thenAccept(this::succeed, this::fail);
+            } catch (Throwable failure) {
+                fail(Failures.unlessFatal(failure));
+            }
+            if (missedItsTurn) {
+                thread.deliver(this::drained);
+            }
+        }
+
+        private void succeed(T value) {
+            if (end()) {
+                succeeded(value);
+            } else {
+                discard(value);
+            }
+        }
+
+        final void fail(Throwable failure) {
+            if (end()) {
+                failed(failure);
+            }
+        }
+
+        @Override
+        public final void cut(LoopClosedException why) {
+            abortSignal(why);
+        }
+
+        /** An accepted task runs, however late it arrives. */
+        @Override
+        public final void drained() {
+            missedItsTurn = function != null;
+            if (!missedItsTurn) {
+                ended(state.closedException());
+            }
+        }
+
+        @Override
+        public final void ended(LoopClosedException why) {
+            if (end()) {
+                abortSignal(why);
+                context.run(() -> failed(why));
+            }
+        }
+    }
+
+    private final class Submission<T extends @Nullable Object> extends Call<T> {
+        private final LoopFuture<T> future = new LoopFuture<>(thread, null);
+
+        Submission(@Nullable AbortSignal signal, Callable<Promise<T>> task) {
+            super(signal, task);
+        }
+
+        CompletableFuture<T> submit() {
+            if (!count() || !post("submit")) {
+                end();
+                throw thread.refusal();
+            }
+            var unused = future.whenComplete((value, failure) -> completed(failure));
+            return future;
+        }
+
+        /** Unless the call is over, the caller has cancelled the future, or given it up in another way. */
+        private void completed(@Nullable Throwable failure) {
+            if (end() && failure != null) {
+                abortSignal(failure);
+            }
+        }
+
+        @Override
+        void succeeded(T value) {
+            future.complete(value);
+        }
+
+        @Override
+        void failed(Throwable failure) {
+            future.fail(failure);
+        }
+    }
+
+    private final class Subscription<T extends @Nullable Object> extends Call<T> implements PromiseCall {
+        private final Consumer<? super T> onValue;
+        private final Consumer<? super Throwable> onFailure;
+        private final Consumer<? super T> discard;
+
+        Subscription(
+                AbortSignal signal,
+                Callable<? extends Promise<? extends T>> function,
+                Consumer<? super T> onValue,
+                Consumer<? super Throwable> onFailure,
+                Consumer<? super T> discard) {
+            super(signal, function);
+            this.onValue = onValue;
+            this.onFailure = onFailure;
+            this.discard = discard;
+        }
+
+        @Override
+        public void start() {
+            if (!count()) {
+                return;
+            }
+            if (thread.inLoop()) {
+                run();
+            } else if (!post("fromPromise")) {
+                fail(thread.refusal());
+            }
+        }
+
+        @Override
+        public void cancel() {
+            if (end()) {
+                abortSignal(new AbortException(null));
+            }
+        }
+
+        @Override
+        void succeeded(T value) {
+            onValue.accept(value);
+        }
+
+        @Override
+        void failed(Throwable failure) {
+            onFailure.accept(failure);
+        }
+
+        @Override
+        void discard(T value) {
+            discard.accept(value);
+        }
+    }
+}
