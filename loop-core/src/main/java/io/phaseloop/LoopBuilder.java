@@ -103,7 +103,10 @@ public final class LoopBuilder {
         return this;
     }
 
-    /** Makes the thread of {@link #start()}. The default is one that has the loop's name and is not a daemon. */
+    /**
+     * Makes the thread of {@link #start()}. One with an empty name gets the loop's. The default has the loop's name and is
+     * not a daemon.
+     */
     public LoopBuilder threadFactory(ThreadFactory factory) {
         this.threadFactory = required(factory, "threadFactory", "factory");
         return this;
@@ -237,7 +240,12 @@ public final class LoopBuilder {
 
     private Thread newThread(String loopName, Runnable body) {
         if (threadFactory != null) {
-            return requireNonNull(threadFactory.newThread(body), "The thread factory made no thread for " + loopName);
+            Thread made =
+                    requireNonNull(threadFactory.newThread(body), "The thread factory made no thread for " + loopName);
+            if (made.getName().isEmpty()) {
+                made.setName(loopName);
+            }
+            return made;
         }
         Thread thread = new Thread(body, loopName);
         thread.setDaemon(false);

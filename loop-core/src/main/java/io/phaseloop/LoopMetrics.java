@@ -40,4 +40,10 @@ public interface LoopMetrics {
 
     /** How many pieces of offloaded work, file work and lookups are waiting for a thread. */
     int waitingOffloads();
+
+    /**
+     * Whether, at the watchdog's last look, the loop had been away from its poll phase for longer than its
+     * {@linkplain LoopBuilder#stallThreshold stall threshold}.
+     */
+    boolean isStalled();
 }

@@ -2,8 +2,11 @@ package io.phaseloop.spi;
 
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.Settled;
+import java.io.IOException;
+import java.nio.channels.SelectableChannel;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +34,23 @@ public interface IoPort extends LoopPort {
      * closed or run dry, and before its channels are closed. It may block for the real nanoseconds that it is given.
      */
     void beforeChannelsClose(LongConsumer lastWork);
+
+    /** The thread that runs the loop, or that ran it. */
+    Thread thread();
+
+    /**
+     * Loop thread only. Like {@link PhaseLoop#watch}, for a channel of another I/O library, with no operations at first.
+     * {@code onReady} runs in no context, since one connection serves many requests. If the loop ends with the channel
+     * still watched, even by an abort, its thread runs {@code onLoopEnd} before it closes any channel.
+     */
+    HostedChannel host(String description, SelectableChannel channel, IntConsumer onReady, Runnable onLoopEnd)
+            throws IOException;
+
+    /**
+     * Like {@link #deliver}, but a task that is queued during a poll phase runs at the end of that phase, unless a long
+     * chain of them has already. So it may overtake one that was queued earlier.
+     */
+    boolean followUp(Runnable task);
 
     /** A kind of blocking call. */
     enum Work {

@@ -17,6 +17,7 @@ import io.phaseloop.internal.phase.Arrivals;
 import io.phaseloop.internal.phase.BeforeExit;
 import io.phaseloop.internal.phase.Channels;
 import io.phaseloop.internal.phase.CloseCallbacks;
+import io.phaseloop.internal.phase.FollowUps;
 import io.phaseloop.internal.phase.Immediates;
 import io.phaseloop.internal.phase.Inventory;
 import io.phaseloop.internal.phase.Liveness;
@@ -84,6 +85,7 @@ public final class Engine {
     private final Listeners listeners;
     private final Liveness liveness;
     private final PendingCallbacks pending;
+    private final FollowUps followUps;
     private final PollPhase poll;
     private final Immediates check;
     private final CloseCallbacks close;
@@ -122,7 +124,8 @@ public final class Engine {
                 ? new VirtualPace(
                         state, virtual, liveness, arrivals, timers, holds, activity, inventory, options.realTimeLimit())
                 : new RealPace(liveness, arrivals, timers, activity, options.spin());
-        poll = new PollPhase(runner, completions, inbox, channels, queues, pace);
+        followUps = new FollowUps(thread, runner);
+        poll = new PollPhase(runner, completions, inbox, channels, followUps, queues, pace);
 
         offloads = new Offloads(thread, binder, holds, errors, new Pools(options.offloadExecutor()));
         closing = new Closing(
@@ -160,6 +163,7 @@ public final class Engine {
                 arrivingDelays,
                 lanes,
                 channels,
+                followUps,
                 liveness,
                 offloads,
                 calls,

@@ -64,4 +64,9 @@ record Metrics(Activity activity, Inbox inbox, LoopThread thread, ErrorPolicy er
     public int waitingOffloads() {
         return offloads.waitingCount();
     }
+
+    @Override
+    public boolean isStalled() {
+        return activity.isStalled();
+    }
 }

@@ -19,6 +19,7 @@ import io.phaseloop.internal.bridge.Calls;
 import io.phaseloop.internal.bridge.Offloads;
 import io.phaseloop.internal.bridge.PromiseAccess;
 import io.phaseloop.internal.phase.Channels;
+import io.phaseloop.internal.phase.FollowUps;
 import io.phaseloop.internal.phase.Liveness;
 import io.phaseloop.internal.run.Binder;
 import io.phaseloop.internal.run.CloseNotices;
@@ -35,11 +36,14 @@ import io.phaseloop.internal.timer.Timers;
 import io.phaseloop.spi.Admission;
 import io.phaseloop.spi.CallContext;
 import io.phaseloop.spi.CloseNotice;
+import io.phaseloop.spi.HostedChannel;
 import io.phaseloop.spi.IoPort;
 import io.phaseloop.spi.Lane;
 import io.phaseloop.spi.PromiseCall;
 import io.phaseloop.spi.SchedulerPort;
 import io.phaseloop.spi.TestPort;
+import java.io.IOException;
+import java.nio.channels.SelectableChannel;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
@@ -47,6 +51,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +70,7 @@ public final class Ports implements SchedulerPort, IoPort, TestPort {
     private final ArrivingDelays arrivingDelays;
     private final Lanes lanes;
     private final Channels channels;
+    private final FollowUps followUps;
     private final Liveness liveness;
     private final Offloads offloads;
     private final Calls calls;
@@ -84,6 +90,7 @@ public final class Ports implements SchedulerPort, IoPort, TestPort {
             ArrivingDelays arrivingDelays,
             Lanes lanes,
             Channels channels,
+            FollowUps followUps,
             Liveness liveness,
             Offloads offloads,
             Calls calls,
@@ -101,6 +108,7 @@ public final class Ports implements SchedulerPort, IoPort, TestPort {
         this.arrivingDelays = arrivingDelays;
         this.lanes = lanes;
         this.channels = channels;
+        this.followUps = followUps;
         this.liveness = liveness;
         this.offloads = offloads;
         this.calls = calls;
@@ -284,6 +292,23 @@ public final class Ports implements SchedulerPort, IoPort, TestPort {
             Consumer<? super T> discard) {
         thread.check("offload");
         offloads.<T>startIo(kind, description, work, onDone, discard);
+    }
+
+    @Override
+    public Thread thread() {
+        return thread.thread();
+    }
+
+    @Override
+    public HostedChannel host(String description, SelectableChannel channel, IntConsumer onReady, Runnable onLoopEnd)
+            throws IOException {
+        thread.check("host");
+        return channels.host(description, channel, onReady, onLoopEnd);
+    }
+
+    @Override
+    public boolean followUp(Runnable task) {
+        return followUps.add(required(task, "followUp", "task"));
     }
 
     @Override

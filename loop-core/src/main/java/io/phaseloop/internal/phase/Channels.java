@@ -12,6 +12,7 @@ import io.phaseloop.internal.run.CallbackRunner;
 import io.phaseloop.internal.run.ErrorPolicy;
 import io.phaseloop.internal.run.Holds;
 import io.phaseloop.internal.thread.LoopThread;
+import io.phaseloop.spi.HostedChannel;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.CancelledKeyException;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The poll phase's selector, opened for the first channel. Loop thread only, except {@link #unpark()}. */
@@ -52,7 +54,26 @@ public final class Channels implements Parker {
 
     public ChannelWatch watch(String description, SelectableChannel channel, int interestOps, IntConsumer onReady)
             throws IOException {
-        Watch watch = new Watch(register(channel, interestOps), description, onReady);
+        return add(new Watch(
+                register(channel, interestOps),
+                description,
+                onReady,
+                callback -> binder.bind(description, callback),
+                () -> {}));
+    }
+
+    public HostedChannel host(String description, SelectableChannel channel, IntConsumer onReady, Runnable onLoopEnd)
+            throws IOException {
+        Watch watch = add(new Watch(
+                register(channel, 0),
+                description,
+                onReady,
+                callback -> binder.observe(description, callback, null),
+                onLoopEnd));
+        return new HostedChannel(watch, watch.key);
+    }
+
+    private Watch add(Watch watch) {
         watch.key.attach(watch);
         watches.add(watch);
         return watch;
@@ -144,6 +165,7 @@ public final class Channels implements Parker {
 
     /** Closes the selector and every channel that is still watched. */
     public void close() {
+        watches.toList().forEach(watch -> errors.guard(watch.onLoopEnd::run));
         for (Watch watch : watches.toList()) {
             if (!watch.isOver()) {
                 errors.guard(watch.key.channel()::close);
@@ -158,6 +180,7 @@ public final class Channels implements Parker {
         private final SelectionKey key;
         private final KeepAlive hold;
         private final Runnable callback;
+        private final Runnable onLoopEnd;
         private final Runnable dispatch = this::dispatch;
         private volatile boolean cancelled;
         private boolean queued;
@@ -167,10 +190,16 @@ public final class Channels implements Parker {
 
         private int readyOps;
 
-        Watch(SelectionKey key, String description, IntConsumer onReady) {
+        Watch(
+                SelectionKey key,
+                String description,
+                IntConsumer onReady,
+                UnaryOperator<Runnable> binding,
+                Runnable onLoopEnd) {
             this.key = key;
             this.hold = holds.acquire(description, Holds.Kind.KEEP_ALIVE);
-            this.callback = binder.bind(description, () -> onReady.accept(readyOps));
+            this.callback = binding.apply(() -> onReady.accept(readyOps));
+            this.onLoopEnd = onLoopEnd;
         }
 
         @Override

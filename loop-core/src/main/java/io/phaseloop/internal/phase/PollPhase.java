@@ -20,6 +20,7 @@ public final class PollPhase {
     private final TaskRing completions;
     private final Inbox inbox;
     private final Channels channels;
+    private final FollowUps followUps;
     private final Queues queues;
     private final Pace pace;
 
@@ -30,11 +31,18 @@ public final class PollPhase {
     private int lastForeignCount;
 
     public PollPhase(
-            CallbackRunner runner, TaskRing completions, Inbox inbox, Channels channels, Queues queues, Pace pace) {
+            CallbackRunner runner,
+            TaskRing completions,
+            Inbox inbox,
+            Channels channels,
+            FollowUps followUps,
+            Queues queues,
+            Pace pace) {
         this.runner = runner;
         this.completions = completions;
         this.inbox = inbox;
         this.channels = channels;
+        this.followUps = followUps;
         this.queues = queues;
         this.pace = pace;
     }
@@ -64,6 +72,7 @@ public final class PollPhase {
         boolean arrivalsWait = resumed && (own < completions.size() || queues.hasWorkAfterPoll());
         int foreign = Math.min(arrivalsWait ? foreignAtPause : inbox.size(), MOST_FROM_INBOX);
         lastForeignCount = foreign;
+        followUps.admit();
         channels.runReady();
         runner.runBatch(Phase.POLL, completions, own);
         for (; foreign > 0; foreign--) {
@@ -72,6 +81,7 @@ public final class PollPhase {
                 runner.run(task);
             }
         }
+        followUps.run();
         return true;
     }
 
@@ -85,6 +95,7 @@ public final class PollPhase {
 
     /** Ends the inbox for good, and hands over all that was posted. */
     public void dropAll(Consumer<Runnable> dropped) {
+        followUps.dropAll(dropped);
         completions.takeAll(dropped);
         while (!inbox.tryEnd()) {
             Runnable task = inbox.poll();

@@ -20,6 +20,9 @@ public final class Activity {
 
     private volatile long endNanos = Long.MAX_VALUE;
 
+    /** The watchdog's verdict. */
+    private volatile boolean stalled;
+
     public Activity(Time clock) {
         this.clock = clock;
         this.startNanos = clock.nanoTime();
@@ -68,6 +71,14 @@ public final class Activity {
 
     private static long idleNanos(long word, long now) {
         return word >= 0 ? word : now - ~word;
+    }
+
+    public boolean isStalled() {
+        return stalled && endNanos == Long.MAX_VALUE;
+    }
+
+    public void setStalled(boolean verdict) {
+        stalled = verdict;
     }
 
     public boolean isAsleep() {

@@ -85,8 +85,11 @@ public final class Binder {
 
     /** Any thread. For a scheduler's task, which takes no context. The fallback is the site if no user's is calling. */
     public Runnable observe(String kind, Runnable task, @Nullable StackTraceElement fallback) {
-        Origin origin = takesSlowPath ? slowOrigin(kind, fallback) : null;
-        return origin == null ? task : new Bound(null, origin, task);
+        if (!takesSlowPath) {
+            return task;
+        }
+        Origin origin = slowOrigin(kind, fallback);
+        return origin == null && carrier == null ? task : new Bound(null, origin, task);
     }
 
     /** Any thread. Null without listeners. */
@@ -156,7 +159,8 @@ public final class Binder {
         @Override
         public void run() {
             if (context == null) {
-                runObserved();
+                // What it leaves in the carried state must not become that of the next request.
+                context(null).runCarried(this, Bound::runObserved);
                 return;
             }
             AsyncLocal.Snapshot outer = threadState.values;

@@ -65,7 +65,8 @@ public final class StallWatch implements Inspection {
         } else {
             iterations.see(activity.iterations(), elapsedNanos);
         }
-        if (iterations.stillNanos < thresholdNanos) {
+        activity.setStalled(iterations.stillNanos >= thresholdNanos);
+        if (!activity.isStalled()) {
             warnedOfStall = false;
             probe = null;
         } else if (!warnedOfStall) {
