@@ -33,6 +33,10 @@ public record Op(JsonNode json) {
         return Duration.ofNanos(Math.round(json.path("ms").asDouble() * NANOS_PER_MILLI));
     }
 
+    public int number(String field) {
+        return json.path(field).asInt();
+    }
+
     public int times() {
         return json.path("times").asInt();
     }

@@ -18,6 +18,7 @@ public final class Replay {
             "reactor", ReactorSurface::replay,
             "rxjava", RxSurface::replay,
             "coroutines", CoroutineSurface::replay,
+            "io", IoSurface::replay,
             "explore", ExploreSurface::replay);
 
     private Replay() {}

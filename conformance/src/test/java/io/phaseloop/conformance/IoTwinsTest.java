@@ -9,9 +9,11 @@ import static io.phaseloop.net.TcpSocket.FINISH;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.phaseloop.AsyncLocal;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.events.Event;
 import io.phaseloop.events.EventEmitter;
+import io.phaseloop.fs.FileStream;
 import io.phaseloop.fs.LoopFiles;
 import io.phaseloop.function.CheckedConsumer;
 import io.phaseloop.net.TcpServer;
@@ -26,6 +28,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -56,7 +59,7 @@ class IoTwinsTest {
     }
 
     private Stream<DynamicTest> twins(int times) {
-        Map<String, CheckedConsumer<PhaseLoop>> twins = Map.of(
+        Map<String, CheckedConsumer<PhaseLoop>> basics = Map.of(
                 "timeout-or-immediate", this::timeoutOrImmediate,
                 "listening-first", this::listeningFirst,
                 "refused-connection", this::refusedConnection,
@@ -67,8 +70,13 @@ class IoTwinsTest {
                 "socket-drain", this::socketDrain,
                 "socket-half-close", this::socketHalfClose,
                 "write-after-end", this::writeAfterEnd);
+        Map<String, CheckedConsumer<PhaseLoop>> twins = new TreeMap<>(basics);
+        twins.put("unread-reply", this::unreadReply);
+        twins.put("server-close-turn", this::serverCloseTurn);
+        twins.put("file-destroy-error", this::fileDestroyError);
+        twins.put("held-end", this::heldEnd);
+        twins.put("socket-context", this::socketContext);
         return twins.keySet().stream()
-                .sorted()
                 .map(name -> DynamicTest.dynamicTest(name, () -> {
                     for (int run = 1; run <= times; run++) {
                         log.clear();
@@ -235,6 +243,74 @@ class IoTwinsTest {
             });
             logEvents(socket, FINISH, ERROR, CLOSE);
         });
+    }
+
+    private void unreadReply(PhaseLoop loop) {
+        serve(
+                loop,
+                (server, peer) -> {
+                    discardAndClose(server, peer);
+                    peer.end("reply");
+                },
+                socket -> {
+                    logEvents(socket, END, CLOSE);
+                    socket.end("request");
+                });
+        loop.onceBeforeExit(() -> log.add("ran dry"));
+    }
+
+    private void serverCloseTurn(PhaseLoop loop) {
+        loop.onceBeforeExit(() -> {
+            log.add("first beforeExit");
+            TcpServer server = new TcpServer(loop).listen(0);
+            server.on(TcpServer.LISTENING, none -> {
+                server.close();
+                loop.setImmediate(() -> log.add("unrefd immediate")).unref();
+                loop.onceBeforeExit(() -> log.add("second beforeExit"));
+            });
+        });
+    }
+
+    private void fileDestroyError(PhaseLoop loop) throws IOException {
+        FileStream stream = LoopFiles.createReadStream(loop, file());
+        logEvents(stream, ERROR, CLOSE);
+        loop.onceBeforeExit(() -> loop.setImmediate(() -> {
+            stream.destroy(new IOException("late"));
+            loop.nextTick(() -> log.add("tick"));
+            loop.queueMicrotask(() -> log.add("microtask"));
+        }));
+    }
+
+    private void heldEnd(PhaseLoop loop) {
+        serve(
+                loop,
+                (server, peer) -> {
+                    server.close();
+                    peer.unref().end("x");
+                },
+                socket -> {
+                    logEvents(socket, END);
+                    loop.onceBeforeExit(() -> socket.on(DATA, chunk -> {
+                        log.add("data");
+                        loop.nextTick(() -> log.add("tick"));
+                    }));
+                });
+    }
+
+    private void socketContext(PhaseLoop loop) {
+        AsyncLocal<String> local = new AsyncLocal<>();
+        Consumer<String> see = what -> log.add(what + " " + local.get());
+        BiConsumer<TcpServer, TcpSocket> onPeer = (server, peer) -> {
+            see.accept("connection");
+            server.close();
+            peer.on(ERROR, error -> see.accept("error"));
+            peer.on(CLOSE, none -> see.accept("close"));
+            peer.on(DATA, chunk -> {
+                see.accept("data");
+                local.run("destroyer", () -> peer.destroy(new IOException("enough")));
+            });
+        };
+        local.run("listen", () -> serve(loop, onPeer, socket -> socket.write("x")));
     }
 
     /** Listens, and on LISTENING starts one client. */

@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.Arrays;
 
-/** Blocking reads and writes of a whole file, for the offload executor's threads. */
+/** Blocking reads and writes of a whole file, for the threads that do file work. */
 final class WholeFiles {
     private static final int LARGEST_ARRAY = Integer.MAX_VALUE - 8;
 
@@ -16,13 +16,19 @@ final class WholeFiles {
 
     private WholeFiles() {}
 
+    static byte[] readAndClose(FileChannel file) throws IOException {
+        try (file) {
+            return read(file);
+        }
+    }
+
     /** The size is only a first guess: a file may grow, and a pipe or a file in /proc claims to be empty. */
-    static byte[] read(FileChannel file) throws IOException {
+    private static byte[] read(FileChannel file) throws IOException {
         byte[] data = resized(new byte[0], file.size());
         int length = 0;
         while (true) {
             boolean full = length == data.length;
-            ByteBuffer room = full ? ByteBuffer.allocate(PROBE_BYTES) : slice(data, length);
+            ByteBuffer room = full ? ByteBuffer.allocate(PROBE_BYTES) : slice(data, length, data.length);
             int count = file.read(room);
             if (count < 0) {
                 return full ? data : resized(data, length);
@@ -35,16 +41,16 @@ final class WholeFiles {
         }
     }
 
-    static int write(FileChannel file, byte[] data) throws IOException {
-        int written = 0;
-        while (written < data.length) {
-            written += file.write(slice(data, written));
+    static int write(FileChannel file, byte[] data, int from, int length) throws IOException {
+        int end = from + length;
+        for (int next = from; next < end; ) {
+            next += file.write(slice(data, next, end));
         }
-        return written;
+        return length;
     }
 
-    private static ByteBuffer slice(byte[] data, int from) {
-        return ByteBuffer.wrap(data, from, Math.min(data.length - from, SLICE_BYTES));
+    private static ByteBuffer slice(byte[] data, int from, int end) {
+        return ByteBuffer.wrap(data, from, Math.min(end - from, SLICE_BYTES));
     }
 
     private static byte[] resized(byte[] data, long length) throws IOException {

@@ -1,4 +1,4 @@
-/** Files, read and written on the offload executor and completed in the poll phase. */
+/** Files, read and written off the loop and completed in the poll phase. */
 @NullMarked
 @LibraryCode
 package io.phaseloop.fs;

@@ -57,6 +57,8 @@ final class Acceptor {
         stopTimer();
         releaseSpare();
         Watches.close(loop, watch);
+        // Node's handle closes in the close phase, which gives a loop that has nothing else to do one more turn.
+        loop.queueCloseCallback(() -> {});
     }
 
     @Override
@@ -65,19 +67,17 @@ final class Acceptor {
     }
 
     private void ready() {
-        TcpSocket socket;
+        SocketChannel accepted;
         try {
             takeSpare();
-            SocketChannel accepted = channel.accept();
-            if (accepted == null) {
-                return;
-            }
-            socket = server.adopt(accepted);
+            accepted = channel.accept();
         } catch (IOException e) {
             backOff(e);
             return;
         }
-        server.emit(TcpServer.CONNECTION, socket);
+        if (accepted != null) {
+            server.adopt(accepted);
+        }
     }
 
     private void backOff(IOException cause) {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves a client socket's host, and tries its addresses in turn until one accepts. Loop thread only. */
@@ -34,16 +35,17 @@ final class Connector {
     }
 
     /** The poll phase has seen the attempt succeed or fail. */
-    void ready() {
-        Wire wire = attempt;
+    private void ready() {
+        Wire wire = Objects.requireNonNull(attempt);
         try {
-            if (wire == null || !wire.channel.finishConnect()) {
+            if (!wire.channel.finishConnect()) {
                 return;
             }
         } catch (IOException e) {
             failed(e, true);
             return;
         }
+        wire.watchFor(SelectionKey.OP_CONNECT | SelectionKey.OP_WRITE, false);
         socket.connected(wire, () -> settings.forEach(Runnable::run));
     }
 
@@ -51,11 +53,13 @@ final class Connector {
         settings.add(setting);
     }
 
-    void abandon() {
+    /** Closes the latest attempt, if there is one, and returns it. */
+    @Nullable
+    Wire abandon() {
         if (attempt != null) {
-            Watches.close(socket.loop(), attempt.watch);
-            attempt = null;
+            attempt.close();
         }
+        return attempt;
     }
 
     private void resolved(Settled<List<InetSocketAddress>> addresses) {
@@ -71,10 +75,10 @@ final class Connector {
         InetSocketAddress address = untried.next();
         try {
             SocketChannel channel = SocketChannel.open(Endpoint.familyOf(address));
-            Wire wire = new Wire(socket.loop(), socket.toString(), channel, socket::ready);
+            Wire wire = new Wire(socket.loop(), socket.toString(), channel, operations -> ready());
             attempt = wire;
             // Even a connection that is made at once is announced by the poll phase.
-            wire.watch.interestOps(channel.connect(address) ? SelectionKey.OP_WRITE : SelectionKey.OP_CONNECT);
+            wire.watchFor(channel.connect(address) ? SelectionKey.OP_WRITE : SelectionKey.OP_CONNECT, true);
         } catch (IOException | UnsupportedOperationException e) {
             failed(e, e instanceof ConnectException);
         }

@@ -1,161 +1,152 @@
 package io.phaseloop.net;
 
+import io.phaseloop.KeepAlive;
+import io.phaseloop.spi.CallContext;
 import io.phaseloop.spi.LoopPort;
+import io.phaseloop.stream.internal.Batch;
+import io.phaseloop.stream.internal.Outlet;
+import io.phaseloop.stream.internal.WritableSide;
 import java.io.IOException;
 import java.net.SocketException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Consumer;
+import java.nio.channels.SelectionKey;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The writing half of a socket: from {@code write} to the wire, and from {@code end} to FINISH. Loop thread only. */
-final class Sender {
-    /** Node's high-water mark. */
-    private static final int FULL_BYTES = 64 * 1024;
-
-    private enum State {
-        OPEN,
-        /** No more writes are accepted, but some may be waiting. */
-        ENDING,
-        SHUTTING_DOWN,
-        FINISHED
-    }
-
+/** The writing half of a socket: puts the batches of its writable side on the wire. Loop thread only. */
+final class Sender implements Outlet {
+    final WritableSide side;
     private final TcpSocket socket;
-    private State state = State.OPEN;
-    private @Nullable Outbox outbox;
-    private boolean owesDrain;
+    private final LoopPort port;
+    private final IdleTimeout idle;
 
-    Sender(TcpSocket socket) {
+    /** Null until the connection is made. */
+    private @Nullable Wire wire;
+
+    private @Nullable Stall stall;
+    private boolean shutsDownOnConnect;
+
+    /** A batch that waits for the connection or for room. It keeps the loop alive, even one that is closing. */
+    private record Stall(Batch batch, KeepAlive work, CallContext context) {}
+
+    Sender(TcpSocket socket, IdleTimeout idle) {
         this.socket = socket;
+        this.port = LoopPort.of(socket.loop());
+        this.idle = idle;
+        this.side = new WritableSide(socket, this);
+        side.start();
     }
 
-    boolean isOpen() {
-        return state == State.OPEN;
+    void attach(Wire made) {
+        wire = made;
     }
 
-    boolean isFinished() {
-        return state == State.FINISHED;
+    /** The listeners of CONNECT have run: goes on with what was asked for before. */
+    void connected() {
+        Stall early = stall;
+        if (early != null) {
+            stall = new Stall(early.batch(), early.work(), port.captureContext());
+            flush();
+        } else if (shutsDownOnConnect) {
+            shutDown();
+        }
     }
 
-    boolean hasWaitingWrites() {
-        return outbox != null;
-    }
-
-    long waitingBytes() {
-        Outbox waiting = outbox;
-        return waiting == null ? 0 : waiting.bytes();
-    }
-
-    /** Accepts the data, and returns whether there is room for more. */
-    boolean write(byte[] data, @Nullable Consumer<@Nullable Throwable> callback) {
-        Wire wire = socket.wire();
-        int sent = 0;
-        if (wire != null && outbox == null) {
-            try {
-                sent = wire.write(data);
-            } catch (IOException e) {
-                IOException failure = explain(e);
-                callBackByTick(callback, failure);
-                socket.destroy(failure);
-                return false;
-            }
-            if (sent == data.length) {
-                callBackByTick(callback, null);
+    @Override
+    public boolean send(Batch batch) throws IOException {
+        if (wire != null) {
+            idle.restart();
+            if (put(wire, batch)) {
                 return true;
             }
         }
-        if (outbox == null) {
-            outbox = new Outbox(LoopPort.of(socket.loop()).beginWork("unsent data of " + socket));
-        }
-        outbox.add(data, sent, callback);
-        socket.updateInterest();
-        owesDrain |= waitingBytes() >= FULL_BYTES;
-        return waitingBytes() < FULL_BYTES;
+        KeepAlive work = port.beginWork("unsent data of " + socket);
+        stall = new Stall(batch.keep(), work, port.captureContext());
+        return false;
     }
 
-    void end() {
-        if (state == State.OPEN) {
-            state = State.ENDING;
-            shutDownIfSent();
-        }
-    }
-
-    /** The wire has just connected, or has room again. */
+    /** The wire has room again. */
     void flush() {
-        Wire wire = socket.wire();
-        Outbox waiting = outbox;
-        if (wire == null || waiting == null) {
-            shutDownIfSent();
+        if (stall == null || socket.isDestroyed()) {
             return;
         }
-        List<Outbox.Write> finished = new ArrayList<>();
         try {
-            waiting.send(wire, finished);
+            if (put(Objects.requireNonNull(wire), stall.batch())) {
+                idle.restart();
+                complete(null);
+            }
         } catch (IOException e) {
-            IOException failure = explain(e);
-            List<Outbox.Write> lost = abandon();
-            socket.loop().nextTick(() -> callBack(lost, failure));
-            socket.destroy(failure);
-        }
-        if (outbox != null && waiting.isEmpty()) {
-            allSent();
-        }
-        callBack(finished, null);
-        shutDownIfSent();
-    }
-
-    /** Gives up the waiting writes, whose callbacks the caller then owes. */
-    List<Outbox.Write> abandon() {
-        Outbox waiting = outbox;
-        outbox = null;
-        return waiting == null ? List.of() : waiting.close();
-    }
-
-    void callBack(List<Outbox.Write> writes, @Nullable Throwable failure) {
-        for (Outbox.Write write : writes) {
-            socket.guarded(() -> write.callBack(failure));
+            complete(e);
         }
     }
 
-    void callBackByTick(@Nullable Consumer<@Nullable Throwable> callback, @Nullable Throwable failure) {
-        if (callback != null) {
-            socket.loop().nextTick(() -> callback.accept(failure));
+    /** As in Node, the write that was under way when the socket was destroyed fails in a close callback of its own. */
+    void queueGivingUp() {
+        if (stall != null) {
+            socket.loop().queueCloseCallback(() -> complete(side.whyGivenUp()));
         }
     }
 
-    IOException refusal(String why) {
+    /** As in Node, the system is told in the pending phase. */
+    @Override
+    public void shutDown() {
+        Wire open = wire;
+        if (open == null) {
+            shutsDownOnConnect = true;
+        } else {
+            socket.loop().queuePendingCallback(() -> shutDownOutput(open));
+        }
+    }
+
+    @Override
+    public void afterFinish() {
+        socket.closeIfBothEnded();
+    }
+
+    @Override
+    public IOException refusal(String why) {
         return new SocketException("Could not write to " + socket + ": " + why);
     }
 
-    private void allSent() {
-        abandon();
-        socket.allSent();
-        if (owesDrain && state == State.OPEN && !socket.isDestroyed()) {
-            owesDrain = false;
-            socket.guarded(() -> socket.emit(TcpSocket.DRAIN));
-        }
+    @Override
+    public String adviceAfterEnd() {
+        return socket.endsWithPeer()
+                ? "The peer has ended, and with it this side. To answer later, use allowHalfOpen(true)."
+                : Outlet.super.adviceAfterEnd();
     }
 
-    /** As in Node, the system is told in the pending phase, and the listeners by the nextTick after that. */
-    private void shutDownIfSent() {
-        if (state == State.ENDING && outbox == null && socket.wire() != null) {
-            state = State.SHUTTING_DOWN;
-            socket.queuePending(this::shutDown);
-        }
+    @Override
+    public void failing(Throwable cause) {
+        socket.failWhileSending(cause);
     }
 
-    private void shutDown() {
-        Wire wire = socket.wire();
-        if (wire == null) {
-            return;
-        }
+    private boolean put(Wire open, Batch batch) throws IOException {
+        long before = batch.sent();
+        boolean whole;
         try {
-            wire.channel.shutdownOutput();
-            socket.loop().nextTick(() -> {
-                state = State.FINISHED;
-                socket.finished();
-            });
+            whole = batch.writeTo(open::write);
+        } catch (IOException e) {
+            throw explain(e);
+        }
+        open.watchFor(SelectionKey.OP_WRITE, !whole);
+        if (!whole && batch.sent() > before) {
+            idle.noteProgress();
+        }
+        return whole;
+    }
+
+    private void complete(@Nullable Throwable failure) {
+        Stall over = Objects.requireNonNull(stall);
+        stall = null;
+        over.work().close();
+        over.context().run(() -> side.completed(failure));
+    }
+
+    private void shutDownOutput(Wire open) {
+        try {
+            if (!socket.isDestroyed()) {
+                open.channel.shutdownOutput();
+                side.shutDown();
+            }
         } catch (IOException e) {
             socket.destroy(explain(e));
         }

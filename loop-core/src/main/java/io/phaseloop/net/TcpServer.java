@@ -8,9 +8,11 @@ import io.phaseloop.Registration;
 import io.phaseloop.Settled;
 import io.phaseloop.events.Event;
 import io.phaseloop.events.EventEmitter;
+import io.phaseloop.spi.CallContext;
 import io.phaseloop.spi.CloseNotice;
 import io.phaseloop.spi.IoPort;
 import io.phaseloop.spi.LoopPort;
+import io.phaseloop.stream.internal.ForeignEvents;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.SocketChannel;
@@ -19,12 +21,13 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Accepts TCP connections: Node's {@code net.Server}. It closes when its loop does. Its events, and those of its
- * sockets, see the {@link AsyncLocal} values from the call of {@code listen}.
+ * Accepts TCP connections: Node's {@code net.Server}. It stops listening when its loop begins to close. As in
+ * Node, {@link #CONNECTION} sees the {@link AsyncLocal} values from the call of {@code listen}, and the accepted socket
+ * starts with none.
  *
- * <p>It belongs to its loop's thread.
+ * <p>It belongs to its loop's thread, unless a method says "any thread".
  */
-public final class TcpServer extends EventEmitter {
+public final class TcpServer extends EventEmitter implements AutoCloseable {
     /** The server is bound. By nextTick, and so before any {@link #CONNECTION}. */
     public static final Event<@Nullable Void> LISTENING = Event.named("listening");
 
@@ -38,7 +41,7 @@ public final class TcpServer extends EventEmitter {
     public static final Event<Throwable> ERROR = Event.ERROR;
 
     /** The server has been closed, and so have all its connections. By nextTick. */
-    public static final Event<@Nullable Void> CLOSE = Event.named("close");
+    public static final Event<@Nullable Void> CLOSE = Event.CLOSE;
 
     private final LoopPort port;
 
@@ -46,7 +49,6 @@ public final class TcpServer extends EventEmitter {
     private @Nullable Listen listen;
 
     private @Nullable Acceptor acceptor;
-    private AsyncLocal.Snapshot values = AsyncLocal.Snapshot.EMPTY;
     private int connections;
     private boolean referenced = true;
     private boolean owesClose;
@@ -71,8 +73,7 @@ public final class TcpServer extends EventEmitter {
 
     /**
      * Listens on the host's address: {@code "0.0.0.0"} for all of IPv4, {@code "::"} for IPv6 as well. {@link #LISTENING}
-     * or {@link #ERROR} follows. An IP address is bound before this returns. A name is first looked up on the offload
-     * executor.
+     * or {@link #ERROR} follows. An IP address is bound before this returns. A name is first looked up off the loop.
      *
      * @throws IllegalStateException if the server is already listening
      */
@@ -86,7 +87,6 @@ public final class TcpServer extends EventEmitter {
         Listen attempt = new Listen(wanted);
         listen = attempt;
         owesClose = false;
-        values = AsyncLocal.snapshot();
         attempt.closeNotice = this.port.retainUntilClose(attempt);
         wanted.resolve(IoPort.of(loop()), attempt::bind);
         return this;
@@ -123,14 +123,19 @@ public final class TcpServer extends EventEmitter {
         return connections;
     }
 
-    /** Stops accepting and frees the port. Open connections carry on, and {@link #CLOSE} follows the last. */
+    /**
+     * Stops accepting and frees the port. Open connections carry on, and {@link #CLOSE} follows the last. Any thread,
+     * any number of times: off the loop the call is posted to the poll phase.
+     */
+    @Override
     public void close() {
-        port.checkThread("close");
-        if (listen != null) {
-            stopListening(listen);
-            owesClose = true;
-            closeIfDrained();
-        }
+        port.runOrDeliver(() -> {
+            if (listen != null) {
+                stopListening(listen);
+                owesClose = true;
+                closeIfDrained();
+            }
+        });
     }
 
     /** Like {@link #close()}. The callback runs by nextTick once no connection is left, even if it was not listening. */
@@ -170,9 +175,24 @@ public final class TcpServer extends EventEmitter {
         return listen == null ? "server that is not listening" : "server about to listen on " + listen.wanted;
     }
 
-    TcpSocket adopt(SocketChannel channel) throws IOException {
+    @Override
+    protected void listenerAdded(Event<?> event) {
+        SocketEvents.ALL.refuse(this, event);
+    }
+
+    void adopt(SocketChannel channel) {
+        TcpSocket socket;
+        AsyncLocal.Snapshot ofListen = AsyncLocal.Snapshot.EMPTY.enter();
+        try {
+            socket = TcpSocket.accepted(this, channel);
+        } catch (IOException resetBeforeAccept) {
+            // Some systems refuse to configure such a connection. It is closed, and nobody has heard of it.
+            return;
+        } finally {
+            ofListen.enter();
+        }
         connections++;
-        return TcpSocket.accepted(this, channel);
+        emit(CONNECTION, socket);
     }
 
     void connectionClosed() {
@@ -183,7 +203,7 @@ public final class TcpServer extends EventEmitter {
     private void closeIfDrained() {
         if (owesClose && connections == 0) {
             owesClose = false;
-            values.run(() -> loop().nextTick(() -> emit(CLOSE)));
+            loop().nextTick(() -> emit(CLOSE));
         }
     }
 
@@ -205,9 +225,22 @@ public final class TcpServer extends EventEmitter {
         return this;
     }
 
+    /** A class of its own, so that neither server nor socket needs the other to be initialized. */
+    private static final class SocketEvents {
+        static final ForeignEvents ALL = new ForeignEvents(
+                "the sockets that CONNECTION gives you",
+                TcpSocket.CONNECT,
+                TcpSocket.DATA,
+                TcpSocket.END,
+                TcpSocket.DRAIN,
+                TcpSocket.FINISH,
+                TcpSocket.TIMEOUT);
+    }
+
     /** One call of {@code listen}. A close, or a later call, may overtake its lookup and its nextTick. */
     private final class Listen implements CloseNotice {
         private final Endpoint wanted;
+        private final CallContext context = port.captureContext();
         private Registration closeNotice = () -> {};
 
         Listen(Endpoint wanted) {
@@ -216,7 +249,7 @@ public final class TcpServer extends EventEmitter {
 
         @Override
         public void closing() {
-            close();
+            context.run(TcpServer.this::close);
         }
 
         void bind(Settled<List<InetSocketAddress>> addresses) {

@@ -2,52 +2,47 @@ package io.phaseloop.net;
 
 import static io.phaseloop.internal.Checks.notNegative;
 import static io.phaseloop.internal.Checks.required;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.phaseloop.PhaseLoop;
-import io.phaseloop.TimerHandle;
 import io.phaseloop.events.Event;
-import io.phaseloop.internal.Log;
 import io.phaseloop.spi.LoopPort;
+import io.phaseloop.stream.ByteSink;
 import io.phaseloop.stream.ByteStream;
+import io.phaseloop.stream.internal.ForeignEvents;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketOption;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
-import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One TCP connection: Node's {@code net.Socket}. {@link ByteStream} has its reading half.
+ * One TCP connection: Node's {@code net.Socket}. {@link ByteStream} has its reading half, and {@link ByteSink} its
+ * writing half. {@link #end()} tells the peer that no more will come, and reading goes on.
  *
  * <p>It closes once both sides have ended, when it fails, or when it is destroyed. When the loop closes, it sends what
  * it has accepted and then closes. A failed connect is an {@link #ERROR} in the pending phase. {@code TCP_NODELAY} is on.
  *
  * <p>It belongs to its loop's thread, unless a method says "any thread".
  */
-public final class TcpSocket extends ByteStream {
+public final class TcpSocket extends ByteStream implements ByteSink {
     /** A client's connection is made. In the poll phase. */
     public static final Event<@Nullable Void> CONNECT = Event.named("connect");
-
-    /** A write returned false, and all data has since been sent. In the poll or pending phase. */
-    public static final Event<@Nullable Void> DRAIN = Event.named("drain");
-
-    /** After {@link #end()}, all data has been sent and the peer has been told. By nextTick. */
-    public static final Event<@Nullable Void> FINISH = Event.named("finish");
 
     /** The socket has been idle for as long as {@link #setTimeout} says. It stays open. In the timers phase. */
     public static final Event<@Nullable Void> TIMEOUT = Event.named("timeout");
 
-    private static final long LINGER_MILLIS = 2000;
+    private static final ForeignEvents OF_SERVERS =
+            new ForeignEvents("a TcpServer", TcpServer.LISTENING, TcpServer.CONNECTION);
 
     private final LoopPort port;
     private final String description;
-    private final Sender sender = new Sender(this);
     private final @Nullable TcpServer server;
+    private final IdleTimeout idle = new IdleTimeout(this);
+    private final Receiver receiver = new Receiver(this, idle);
+    private final Sender sender = new Sender(this, idle);
 
     /** Null unless connecting. */
     private @Nullable Connector connector;
@@ -57,19 +52,8 @@ public final class TcpSocket extends ByteStream {
 
     private @Nullable InetSocketAddress localAddress;
     private @Nullable InetSocketAddress remoteAddress;
-    private @Nullable TimerHandle idleTimer;
-    private @Nullable TimerHandle lingerTimer;
-    private @Nullable Throwable connectFailure;
-    private boolean referenced = true;
     private boolean halfOpenAllowed;
-    private boolean peerEnded;
     private boolean endEmitted;
-
-    /** As in Node, a client that is paused when it connects reads nothing before it is first resumed. */
-    private boolean readingBegun;
-
-    /** Only sending what it had accepted, and closing after that. Input is read and dropped, lest both sides wait. */
-    private boolean windingDown;
 
     private TcpSocket(PhaseLoop loop, String description, @Nullable TcpServer server) {
         super(loop);
@@ -85,7 +69,7 @@ public final class TcpSocket extends ByteStream {
 
     /**
      * Starts to connect, and returns a socket that already takes writes. {@link #CONNECT} or {@link #ERROR} follows. A
-     * name is looked up on the offload executor, and its addresses are tried in turn.
+     * name is looked up off the loop, and its addresses are tried in turn.
      */
     public static TcpSocket connect(PhaseLoop loop, int port, String host) {
         LoopPort.of(required(loop, "connect", "loop")).checkThread("connect");
@@ -104,69 +88,55 @@ public final class TcpSocket extends ByteStream {
         return socket;
     }
 
+    /** Takes over the channel, and closes it if it is of no use. */
     static TcpSocket accepted(TcpServer server, SocketChannel channel) throws IOException {
         Endpoint peer = Endpoint.of((InetSocketAddress) channel.getRemoteAddress());
-        TcpSocket socket = new TcpSocket(server.loop(), "socket from " + peer + " on port " + server.port(), server);
-        try {
-            socket.attach(new Wire(server.loop(), socket.description, channel, socket::ready));
-        } catch (IOException e) {
-            socket.destroy();
-            throw e;
-        }
+        String description = "socket from " + peer + " on port " + server.port();
+        Wire wire = new Wire(server.loop(), description, channel, unclaimed -> {});
+        TcpSocket socket = new TcpSocket(server.loop(), description, server);
+        socket.attach(wire);
+        socket.pull();
         return socket;
     }
 
-    /**
-     * Sends the data, now or when there is room. The array may be reused at once. Returns false if 64 KiB or more are
-     * waiting: the data is still accepted, but wait for {@link #DRAIN} before writing more.
-     *
-     * <p>After {@link #end()} a write is refused with an {@link #ERROR}, and the socket closes once the earlier data is
-     * sent. On a destroyed socket it is refused with no event. A refused write returns false.
-     */
+    @Override
     public boolean write(byte[] data) {
-        return accept(required(data, "write", "data"), null);
+        return sender.side.write(data, null);
     }
 
-    /**
-     * Like {@link #write(byte[])}. The callback gets null once the system has the data, or else the failure: by nextTick
-     * if that is known at once, otherwise in the poll, pending or close phase.
-     */
+    @Override
     public boolean write(byte[] data, Consumer<@Nullable Throwable> callback) {
-        return accept(required(data, "write", "data"), required(callback, "write", "callback"));
+        return sender.side.write(data, required(callback, "write", "callback"));
     }
 
-    /** Like {@link #write(byte[])}, in UTF-8. */
-    public boolean write(String text) {
-        return write(required(text, "write", "text").getBytes(UTF_8));
-    }
-
-    /** Like {@link #write(byte[], Consumer)}, in UTF-8. */
-    public boolean write(String text, Consumer<@Nullable Throwable> callback) {
-        return write(required(text, "write", "text").getBytes(UTF_8), callback);
-    }
-
-    /** Sends what was written, then tells the peer that no more will come. {@link #FINISH} follows. Reading goes on. */
+    @Override
     public void end() {
-        port.checkThread("end");
-        sender.end();
+        sender.side.end();
     }
 
-    /** Writes the data, then ends. */
-    public void end(byte[] data) {
-        write(data);
-        end();
+    /** Ends, drops further input, and closes after {@link #FINISH}: Node's {@code destroySoon}. Any thread. */
+    @Override
+    public void close() {
+        runOnLoop(() -> {
+            end();
+            receiver.discardFromNowOn();
+            sender.side.closeWhenSent();
+        });
     }
 
-    /** Writes the text in UTF-8, then ends. */
-    public void end(String text) {
-        write(text);
-        end();
-    }
-
-    /** How many accepted bytes are waiting to be sent. */
+    @Override
     public long writableLength() {
-        port.checkThread("writableLength");
-        return sender.waitingBytes();
+        return sender.side.waitingBytes();
+    }
+
+    @Override
+    public boolean isWritable() {
+        return sender.side.isWritable();
+    }
+
+    @Override
+    public long bytesWritten() {
+        return sender.side.acceptedBytes();
     }
 
     /** Whether the socket stays writable after {@link #END}, until {@link #end()}. By default it ends by itself. */
@@ -177,13 +147,12 @@ public final class TcpSocket extends ByteStream {
     }
 
     /** Emits {@link #TIMEOUT} when nothing has been read or written for this long. Zero turns that off. */
-    public TcpSocket setTimeout(Duration idle) {
+    public TcpSocket setTimeout(Duration idleTime) {
         port.checkThread("setTimeout");
-        notNegative(idle, "setTimeout");
-        stopIdleTimer();
-        if (!idle.isZero() && !isDestroyed()) {
-            withCreationValues(() ->
-                    idleTimer = loop().setTimeout(() -> emit(TIMEOUT), idle).unref());
+        notNegative(idleTime, "setTimeout");
+        idle.stop();
+        if (!idleTime.isZero() && !isDestroyed()) {
+            idle.start(idleTime);
         }
         return this;
     }
@@ -203,7 +172,7 @@ public final class TcpSocket extends ByteStream {
         required(value, "setOption", "value");
         try {
             if (wire != null) {
-                wire.channel.setOption(option, value);
+                wire.setOption(option, value);
             } else if (connector != null) {
                 connector.whenConnected(() -> setOption(option, value));
             }
@@ -213,20 +182,24 @@ public final class TcpSocket extends ByteStream {
         return this;
     }
 
-    /** Makes the open socket keep the loop alive, as it does at first. */
+    /** Makes the socket keep the loop alive while it is reading, as it does at first. */
     public TcpSocket ref() {
-        return setReferenced("ref", true);
+        port.checkThread("ref");
+        receiver.setReferenced(true);
+        return this;
     }
 
-    /** Lets the loop end while the socket is open, though not while it is connecting or has data to send. */
+    /** Lets the loop end while the socket is reading, though not while it is connecting or has data to send. */
     public TcpSocket unref() {
-        return setReferenced("unref", false);
+        port.checkThread("unref");
+        receiver.setReferenced(false);
+        return this;
     }
 
     /** Whether the socket is set to keep the loop alive. */
     public boolean hasRef() {
         port.checkThread("hasRef");
-        return referenced;
+        return receiver.isReferenced();
     }
 
     /** This side's address, or null if the socket has never connected. */
@@ -248,241 +221,136 @@ public final class TcpSocket extends ByteStream {
     }
 
     @Override
+    protected void listenerAdded(Event<?> event) {
+        OF_SERVERS.refuse(this, event);
+        super.listenerAdded(event);
+    }
+
+    @Override
     protected void pull() {
-        readingBegun = true;
-        updateInterest();
+        receiver.setWanted(true);
+    }
+
+    @Override
+    protected void subscribed() {
+        receiver.setSubscribed(!endEmitted);
     }
 
     @Override
     protected void afterEnd() {
         endEmitted = true;
-        if (sender.isFinished()) {
-            destroy();
-        } else if (!halfOpenAllowed) {
-            loop().nextTick(sender::end);
+        receiver.setSubscribed(false);
+        if (!halfOpenAllowed && isWritable()) {
+            loop().nextTick(this::end);
         }
+        closeIfBothEnded();
     }
 
     @Override
     protected void loopClosing() {
-        windDown();
+        if (connector != null && writableLength() == 0) {
+            destroy();
+        } else {
+            receiver.discardFromNowOn();
+            sender.side.closeAfterLastWords();
+        }
     }
 
     @Override
     protected void loopEnded() {
-        long unsent = sender.waitingBytes();
-        if (unsent > 0) {
-            Log.warn(loop() + " ended while " + this + " had " + unsent + " accepted byte(s) still to send.");
-        }
+        sender.side.logUnsent();
     }
 
     @Override
     protected void release(@Nullable Throwable cause) {
-        Wire closing = wire;
+        Wire last = connector == null ? wire : connector.abandon();
+        if (wire != null && sender.side.isComplete() && writableLength() == 0) {
+            wire.linger.close();
+        } else if (wire != null) {
+            wire.close();
+        }
         wire = null;
-        if (closing != null) {
-            closing.beginClosing();
-        }
-        if (connector != null) {
-            connector.abandon();
-            connector = null;
-        }
-        stopIdleTimer();
-        if (lingerTimer != null) {
-            lingerTimer.cancel();
-        }
+        connector = null;
+        idle.stop();
+        sender.side.destroyed(cause);
         if (server != null) {
             server.connectionClosed();
         }
-        List<Outbox.Write> lost = sender.abandon();
-        queueClose(() -> {
-            if (closing != null) {
-                Watches.close(loop(), closing.watch);
-            }
-            if (!lost.isEmpty()) {
-                Throwable known = cause == null ? connectFailure : cause;
-                sender.callBack(lost, known == null ? sender.refusal("it was destroyed first.") : known);
-            }
-        });
-    }
-
-    @Nullable
-    Wire wire() {
-        return wire;
-    }
-
-    /** The poll phase's callback. */
-    void ready(int operations) {
-        boolean readable = (operations & SelectionKey.OP_READ) != 0;
-        if (connector != null) {
-            connector.ready();
-        } else if (!readable) {
-            flush();
-        } else {
-            if ((operations & SelectionKey.OP_WRITE) != 0) {
-                // A callback of its own, so that the drain comes between DATA and the write callbacks.
-                loop().queuePendingCallback(this::flush);
-            }
-            read();
-        }
+        queueClose(last == null ? () -> {} : last::freeIfClosed);
+        // The close phase runs the newest first.
+        sender.queueGivingUp();
     }
 
     void connected(Wire made, Runnable configure) {
         connector = null;
         attach(made);
-        markActive();
+        idle.restart();
         configure.run();
         if (!isDestroyed()) {
             guard(() -> emit(CONNECT));
-            sender.flush();
+            sender.connected();
+            // As in Node, a client that is paused by now reads nothing before it is first resumed.
+            if (!isPaused()) {
+                pull();
+            }
+        }
+    }
+
+    /** A chunk has arrived or, for null, the peer has ended. */
+    void received(byte @Nullable [] chunk) {
+        if (chunk == null) {
+            pushEnd();
+            endIfEmpty();
+        } else if (chunk.length > 0) {
+            push(chunk);
+            receiver.setWanted(hasRoom());
         }
     }
 
     /** Fails with an error in this very callback, rather than by nextTick. */
     void failNow(Throwable cause) {
         if (!isDestroyed()) {
-            connectFailure = cause;
-            destroy();
+            destroy(cause);
             emitError(cause);
         }
     }
 
-    void allSent() {
-        updateInterest();
-        if (windingDown && port.isCut()) {
-            windDown();
+    /** Tells of the failure at once, since the peer decides how long the waiting data takes. */
+    void failWhileSending(Throwable cause) {
+        queueError(cause);
+        receiver.discardFromNowOn();
+    }
+
+    void closeIfBothEnded() {
+        if (endEmitted && sender.side.isFinished()) {
+            destroy();
         }
     }
 
-    void finished() {
-        if (windingDown && !isDestroyed()) {
-            lingerIfFinished();
-        } else if (!isDestroyed()) {
-            guard(() -> emit(FINISH));
-            if (endEmitted) {
-                destroy();
-            }
-        }
-    }
-
-    void updateInterest() {
-        if (wire != null) {
-            boolean reads = !peerEnded && (windingDown || (readingBegun && hasRoom()));
-            wire.watch.interestOps(
-                    (reads ? SelectionKey.OP_READ : 0) | (sender.hasWaitingWrites() ? SelectionKey.OP_WRITE : 0));
-        }
-    }
-
-    void queuePending(Runnable callback) {
-        withCreationValues(() -> loop().queuePendingCallback(callback));
-    }
-
-    void guarded(Runnable usersCode) {
-        guard(usersCode);
+    boolean endsWithPeer() {
+        return endEmitted && !halfOpenAllowed;
     }
 
     private void attach(Wire made) {
         wire = made;
-        readingBegun |= !isPaused();
         localAddress = (InetSocketAddress) made.channel.socket().getLocalSocketAddress();
         remoteAddress = (InetSocketAddress) made.channel.socket().getRemoteSocketAddress();
-        setReferenced("connect", referenced);
-        updateInterest();
+        made.handOver(this::ready);
+        made.linger.enlist();
+        sender.attach(made);
+        receiver.attach(made);
     }
 
-    private boolean accept(byte[] data, @Nullable Consumer<@Nullable Throwable> callback) {
-        port.checkThread("write");
-        if (sender.isOpen() && !windingDown && !isDestroyed()) {
-            markActive();
-            return sender.write(data, callback);
-        }
-        if (isDestroyed() || windingDown) {
-            sender.callBackByTick(callback, sender.refusal("it is closed."));
-            return false;
-        }
-        IOException failure = sender.refusal(
-                endEmitted && !halfOpenAllowed
-                        ? "write after end. The peer has ended, and with it this side. To answer later, use allowHalfOpen(true)."
-                        : "write after end. Write everything before calling end().");
-        sender.callBackByTick(callback, failure);
-        withCreationValues(() -> loop().nextTick(() -> emitError(failure)));
-        windingDown = true;
-        updateInterest();
-        lingerIfFinished();
-        return false;
-    }
-
-    /** A peer that sends to a closed socket resets it, and loses what it has not yet read. So it gets time to end. */
-    private void lingerIfFinished() {
-        if (sender.isFinished() && peerEnded) {
-            destroy();
-        } else if (sender.isFinished()) {
-            lingerTimer = loop().setTimeout(this::destroy, LINGER_MILLIS).unref();
-        }
-    }
-
-    private void read() {
-        byte[] chunk;
-        try {
-            chunk = Objects.requireNonNull(wire).read();
-        } catch (IOException e) {
-            destroy(Endpoint.explain("Could not read from " + this, e));
+    /** The poll phase's callback. */
+    private void ready(int operations) {
+        if ((operations & SelectionKey.OP_READ) == 0) {
+            sender.flush();
             return;
         }
-        markActive();
-        if (chunk == null) {
-            peerEnded = true;
-            updateInterest();
-            if (!windingDown) {
-                pushEnd();
-                endIfEmpty();
-            } else {
-                lingerIfFinished();
-            }
-        } else if (chunk.length > 0 && !windingDown) {
-            push(chunk);
-            if (!hasRoom()) {
-                updateInterest();
-            }
+        if ((operations & SelectionKey.OP_WRITE) != 0) {
+            // A callback of its own, so that the drain comes between DATA and the write callbacks.
+            loop().queuePendingCallback(sender::flush);
         }
-    }
-
-    private void flush() {
-        markActive();
-        sender.flush();
-    }
-
-    private void windDown() {
-        windingDown = true;
-        if (sender.hasWaitingWrites()) {
-            updateInterest();
-            return;
-        }
-        if (wire != null) {
-            wire.skipInput();
-        }
-        destroy();
-    }
-
-    private TcpSocket setReferenced(String method, boolean wanted) {
-        port.checkThread(method);
-        referenced = wanted;
-        if (wire != null) {
-            Watches.setReferenced(wire.watch, wanted);
-        }
-        return this;
-    }
-
-    private void markActive() {
-        if (idleTimer != null) {
-            idleTimer.refresh();
-        }
-    }
-
-    private void stopIdleTimer() {
-        if (idleTimer != null) {
-            idleTimer.cancel();
-            idleTimer = null;
-        }
+        receiver.read();
     }
 }

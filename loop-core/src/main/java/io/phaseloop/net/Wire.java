@@ -4,6 +4,7 @@ import io.phaseloop.ChannelWatch;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.spi.LoopPort;
 import java.io.IOException;
+import java.net.SocketOption;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
@@ -15,31 +16,77 @@ import org.jspecify.annotations.Nullable;
  * out, and an idle connection owns no buffer. Loop thread only.
  */
 final class Wire {
-    private static final int BUFFER_BYTES = 64 * 1024;
+    static final int READ_BYTES = 64 * 1024;
+
+    private static final int BUFFER_BYTES = 256 * 1024;
     private static final ThreadLocal<ByteBuffer> BUFFER =
             ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(BUFFER_BYTES));
 
     final SocketChannel channel;
-    final ChannelWatch watch;
-    private final LoopPort port;
+    final Linger linger;
+    private final PhaseLoop loop;
+    private final ChannelWatch watch;
     private final ByteBuffer buffer = BUFFER.get();
+    private IntConsumer onReady;
+    private int interest;
+    private boolean keepsLoopAlive = true;
+    private boolean peerEnded;
+    private boolean resetsOnClose;
 
     /** Takes over the channel, and closes it if it cannot be watched. */
     Wire(PhaseLoop loop, String description, SocketChannel channel, IntConsumer onReady) throws IOException {
+        this.loop = loop;
         this.channel = channel;
-        this.port = LoopPort.of(loop);
+        this.onReady = onReady;
+        this.linger = new Linger(loop, this);
         try {
             channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
-            this.watch = loop.watch(description, channel, 0, onReady);
+            this.watch = loop.watch(description, channel, 0, ready -> this.onReady.accept(ready));
         } catch (IOException e) {
             channel.close();
             throw e;
         }
     }
 
+    /** Has the poll phase call someone else from now on. */
+    void handOver(IntConsumer successor) {
+        onReady = successor;
+    }
+
+    /** Starts or stops waiting for the operations. */
+    void watchFor(int operations, boolean wanted) {
+        int changed = wanted ? interest | operations : interest & ~operations;
+        if (changed != interest) {
+            interest = changed;
+            watch.interestOps(changed);
+        }
+    }
+
+    void keepLoopAlive(boolean wanted) {
+        if (wanted != keepsLoopAlive) {
+            keepsLoopAlive = wanted;
+            Watches.setReferenced(watch, wanted);
+        }
+    }
+
+    <T> void setOption(SocketOption<T> option, T value) throws IOException {
+        channel.setOption(option, value);
+        if (option.equals(StandardSocketOptions.SO_LINGER)) {
+            resetsOnClose = value.equals(0);
+        }
+    }
+
+    boolean resetsOnClose() {
+        return resetsOnClose;
+    }
+
+    boolean hasPeerEnded() {
+        return peerEnded;
+    }
+
     /** What has arrived, which may be nothing. Null once the peer has ended. */
     byte @Nullable [] read() throws IOException {
-        int count = channel.read(buffer.clear());
+        int count = receive();
         if (count < 0) {
             return null;
         }
@@ -48,44 +95,51 @@ final class Wire {
         return chunk;
     }
 
+    /** Reads one buffer's worth, and returns how many bytes that was, or -1 once the peer has ended. */
+    int receive() throws IOException {
+        int count = channel.read(buffer.clear().limit(READ_BYTES));
+        if (count > 0) {
+            linger.inputArrived();
+        }
+        peerEnded = count < 0;
+        return count;
+    }
+
     /** Writes until the system takes no more, and returns how many bytes it took. */
-    int write(byte[] data) throws IOException {
+    int write(byte[] data, int from, int length) throws IOException {
         int sent = 0;
-        while (sent < data.length) {
-            buffer.clear().put(data, sent, Math.min(data.length - sent, BUFFER_BYTES));
+        while (sent < length) {
+            buffer.clear().put(data, from + sent, Math.min(length - sent, BUFFER_BYTES));
             sent += channel.write(buffer.flip());
             if (buffer.hasRemaining()) {
                 break;
             }
         }
+        if (sent > 0) {
+            linger.outputLeft();
+        }
         return sent;
     }
 
-    /** The thread's buffer, emptied. It is the caller's until it runs anyone else's code. */
-    ByteBuffer borrowBuffer() {
-        return buffer.clear();
-    }
-
     /** The descriptor is freed by the next call of the selector, so that one call serves many closes. */
-    void beginClosing() {
+    void close() {
+        linger.stop();
         watch.cancel();
         try {
             channel.close();
         } catch (IOException e) {
-            port.reportUncaught(e);
+            LoopPort.of(loop).reportUncaught(e);
+        }
+        if (resetsOnClose) {
+            // Only freeing the descriptor sends the reset.
+            freeIfClosed();
         }
     }
 
-    /** Closing over unread input resets the connection, and the system then drops the output that it still holds. */
-    void skipInput() {
-        try {
-            // Bounded by what the system can hold, because the peer may be sending without end.
-            long left = 2L * channel.getOption(StandardSocketOptions.SO_RCVBUF);
-            for (int count = 1; count > 0 && left > 0; left -= count) {
-                count = channel.read(buffer.clear());
-            }
-        } catch (IOException alreadyReset) {
-            // Then there is no output left to protect.
+    /** Frees the descriptor now, if the wire is closed and no call of the selector has done so yet. */
+    void freeIfClosed() {
+        if (!channel.isOpen()) {
+            Watches.close(loop, watch);
         }
     }
 }

@@ -1,16 +1,8 @@
 package io.phaseloop.stream;
 
-import static io.phaseloop.internal.Checks.required;
-
-import io.phaseloop.AsyncLocal;
-import io.phaseloop.LoopClosedException;
 import io.phaseloop.PhaseLoop;
-import io.phaseloop.Registration;
 import io.phaseloop.Settled;
 import io.phaseloop.events.Event;
-import io.phaseloop.events.EventEmitter;
-import io.phaseloop.spi.CloseNotice;
-import io.phaseloop.spi.LoopPort;
 import java.io.IOException;
 import java.util.concurrent.Flow;
 import org.jspecify.annotations.Nullable;
@@ -19,23 +11,16 @@ import org.jspecify.annotations.Nullable;
  * Bytes that arrive in chunks, from a socket or a file, with the events of Node's {@code Readable}.
  *
  * <p>Nothing is emitted until a {@link #DATA} listener, {@link #resume()} or a subscriber of {@link #publisher()} asks.
- * Meanwhile the stream holds about 64 KiB, or one chunk of a file, and then stops reading. Events see the {@link AsyncLocal} values from the
- * stream's creation.
+ * Meanwhile the stream holds about 64 KiB, or one chunk of a file, and then stops reading.
  *
  * <p>It belongs to its loop's thread, unless a method says "any thread".
  */
-public abstract class ByteStream extends EventEmitter {
+public abstract class ByteStream extends LoopStream {
     /** A chunk, which the listener may keep. In the poll phase, or by nextTick if it was held during a pause. */
     public static final Event<byte[]> DATA = Event.named("data");
 
     /** All data has been emitted. By nextTick. */
     public static final Event<@Nullable Void> END = Event.named("end");
-
-    /** The stream has failed, and will close. At most once; by nextTick, unless the source says otherwise. */
-    public static final Event<Throwable> ERROR = Event.ERROR;
-
-    /** The descriptor is free, and no event follows. In the close phase. */
-    public static final Event<@Nullable Void> CLOSE = Event.named("close");
 
     private static final Settled<Boolean> ENDED = new Settled.Fulfilled<>(true);
 
@@ -48,37 +33,34 @@ public abstract class ByteStream extends EventEmitter {
         PAUSED
     }
 
-    private final LoopPort port;
-    private final AsyncLocal.Snapshot values = AsyncLocal.snapshot();
-    private final Registration closeNotice;
     private final HeldChunks held;
 
     private Mode mode = Mode.UNREAD;
+    private long bytesRead;
     private boolean flowQueued;
-    private boolean exhausted;
+    private boolean refillQueued;
     private boolean endQueued;
-    private boolean failed;
-    private boolean destroyed;
-    private boolean closed;
+
+    /** Whether the source is inside {@link #pull()}. */
+    private boolean pulling;
+
+    /** Whether the source has said that it has no more. */
+    private boolean exhausted;
 
     private volatile @Nullable StreamPublisher publisher;
 
     /** How the data ended, for a subscriber that comes later. */
     private volatile @Nullable Settled<?> outcome;
 
-    /** A stream of the given loop, which retains it until it is destroyed. */
+    /** A stream of the given loop. */
     protected ByteStream(PhaseLoop loop) {
         this(loop, HOLD_BYTES);
     }
 
     /** A stream that stops reading once it holds {@code holdBytes}: Node's {@code highWaterMark}. */
-    @SuppressWarnings("this-escape") // The loop tells a notice nothing before the current callback returns.
     protected ByteStream(PhaseLoop loop, int holdBytes) {
         super(loop);
         this.held = new HeldChunks(Math.max(holdBytes, 1));
-        this.port = LoopPort.of(loop);
-        port.checkThread("new ByteStream");
-        this.closeNotice = port.retainUntilClose(new Notice());
     }
 
     /** Stops {@link #DATA} events at once. Has no effect on a stream that has a publisher. */
@@ -92,7 +74,7 @@ public abstract class ByteStream extends EventEmitter {
         port.checkThread("resume");
         if (mode != Mode.FLOWING) {
             mode = Mode.FLOWING;
-            queueFlow();
+            queueResumption();
         }
     }
 
@@ -102,35 +84,10 @@ public abstract class ByteStream extends EventEmitter {
         return publisher == null ? mode == Mode.PAUSED : !isFlowing();
     }
 
-    /**
-     * Closes the stream now, and drops what it holds. {@link #CLOSE} follows. Any thread, any number of times: off the
-     * loop the call is posted to the poll phase.
-     */
-    public final void destroy() {
-        port.runOrDeliver(() -> destroyNow(null));
-    }
-
-    /** Like {@link #destroy()}, with an {@link #ERROR} by nextTick. Any thread. */
-    public final void destroy(Throwable cause) {
-        required(cause, "destroy", "cause");
-        port.runOrDeliver(() -> {
-            if (!destroyed) {
-                queueTick(() -> emitError(cause));
-                destroyNow(cause);
-            }
-        });
-    }
-
-    /** Whether the stream is closed or about to be. */
-    public final boolean isDestroyed() {
-        port.checkThread("isDestroyed");
-        return destroyed;
-    }
-
-    /** Whether {@link #CLOSE} has been emitted, or is being: Node's {@code closed}. */
-    public final boolean isClosed() {
-        port.checkThread("isClosed");
-        return closed;
+    /** How many bytes the stream has read, including those that it holds. */
+    public final long bytesRead() {
+        port.checkThread("bytesRead");
+        return bytesRead;
     }
 
     /**
@@ -153,9 +110,6 @@ public abstract class ByteStream extends EventEmitter {
     /** Data is wanted and there is room for it: start reading, or go on. Called by nextTick. */
     protected abstract void pull();
 
-    /** The stream is being destroyed: free the source, and call {@link #queueClose} now or later. Called once. */
-    protected abstract void release(@Nullable Throwable cause);
-
     /** A subscriber has arrived, which may send its demand from another thread. */
     protected void subscribed() {}
 
@@ -164,24 +118,17 @@ public abstract class ByteStream extends EventEmitter {
         destroy();
     }
 
-    /** The loop has begun to close. Destroys the stream, unless overridden. */
-    protected void loopClosing() {
-        destroy();
-    }
-
-    /** The loop has ended before {@link #CLOSE}: free what is still open. Called on any thread. */
-    protected void loopEnded() {}
-
     /** Whether the source should go on reading. After false, it waits for {@link #pull()}. */
     protected final boolean hasRoom() {
-        return !exhausted && !destroyed && !held.isFull();
+        return !exhausted && !isDestroyed() && !held.isFull();
     }
 
     /** Emits the chunk now if the stream is flowing, and otherwise holds it. */
     protected final void push(byte[] chunk) {
-        if (destroyed) {
+        if (isDestroyed()) {
             return;
         }
+        bytesRead += chunk.length;
         if (held.isEmpty() && isFlowing()) {
             emitData(chunk);
         } else {
@@ -189,11 +136,24 @@ public abstract class ByteStream extends EventEmitter {
         }
     }
 
+    /** For a source that reads one chunk at a time: has {@link #pull()} called by nextTick, if there is room then. */
+    protected final void queuePull() {
+        if (!refillQueued) {
+            refillQueued = true;
+            loop().nextTick(() -> {
+                refillQueued = false;
+                pullIfRoom();
+            });
+        }
+    }
+
     /** The source has no more data. {@link #END} follows the last chunk, and a paused stream waits for {@link #resume()}. */
     protected final void pushEnd() {
         exhausted = true;
-        if (mode != Mode.PAUSED || publisher != null) {
-            endIfEmpty();
+        if (pulling) {
+            loop().nextTick(this::endUnlessPaused);
+        } else {
+            endUnlessPaused();
         }
     }
 
@@ -201,37 +161,8 @@ public abstract class ByteStream extends EventEmitter {
     protected final void endIfEmpty() {
         if (exhausted && held.isEmpty() && !endQueued) {
             endQueued = true;
-            queueTick(this::emitEnd);
+            loop().nextTick(this::emitEnd);
         }
-    }
-
-    /** Emits {@link #ERROR} now, unless the stream has already done so. It does not destroy the stream. */
-    protected final void emitError(Throwable cause) {
-        if (!failed) {
-            failed = true;
-            boolean told = conclude(new Settled.Rejected<>(cause));
-            if (!told || listenerCount(ERROR) > 0) {
-                emit(ERROR, cause);
-            }
-        }
-    }
-
-    /** In the close phase, runs {@code first} and then emits {@link #CLOSE}. */
-    protected final void queueClose(Runnable first) {
-        withCreationValues(() -> loop().queueCloseCallback(() -> {
-            closeNotice.close();
-            guard(first);
-            if (outcome == null) {
-                conclude(new Settled.Rejected<>(new IOException(this + " was destroyed before the end of its data.")));
-            }
-            closed = true;
-            emit(CLOSE);
-        }));
-    }
-
-    /** Runs the action at once, with the {@link AsyncLocal} values that the stream's events see. */
-    protected final void withCreationValues(Runnable action) {
-        values.run(action);
     }
 
     /** A subclass that overrides this calls it too. */
@@ -247,22 +178,65 @@ public abstract class ByteStream extends EventEmitter {
         return outcome;
     }
 
+    /** Demand has come, from a thread whose values mean nothing to the stream. */
     void queueFlow() {
-        if (!flowQueued && !destroyed) {
-            flowQueued = true;
-            queueTick(this::flow);
+        withCreationValues(this::queueResumption);
+    }
+
+    @Override
+    boolean failReader(Throwable cause) {
+        return conclude(new Settled.Rejected<>(cause));
+    }
+
+    @Override
+    void dropHeldData() {
+        held.clear();
+    }
+
+    @Override
+    void beforeClose() {
+        if (outcome == null) {
+            failReader(new IOException(this + " was destroyed before the end of its data."));
         }
     }
 
+    private void queueResumption() {
+        if (!flowQueued && !isDestroyed()) {
+            flowQueued = true;
+            loop().nextTick(this::flow);
+        }
+    }
+
+    /** As in Node, the next read and {@link #END} are under way before the listeners hear of a chunk. */
     private void flow() {
         flowQueued = false;
+        endIfEmpty();
+        pullIfRoom();
         while (!held.isEmpty() && isFlowing()) {
             byte[] chunk = held.take();
+            pullIfRoom();
+            endIfEmpty();
             guard(() -> emitData(chunk));
         }
-        endIfEmpty();
+        if (isFlowing()) {
+            endIfEmpty();
+        }
+    }
+
+    private void pullIfRoom() {
         if (hasRoom()) {
-            pull();
+            pulling = true;
+            try {
+                pull();
+            } finally {
+                pulling = false;
+            }
+        }
+    }
+
+    private void endUnlessPaused() {
+        if (mode != Mode.PAUSED || publisher != null) {
+            endIfEmpty();
         }
     }
 
@@ -280,21 +254,13 @@ public abstract class ByteStream extends EventEmitter {
     }
 
     private void emitEnd() {
-        if (!destroyed) {
+        if (!isDestroyed()) {
             try {
                 conclude(ENDED);
                 emit(END);
             } finally {
                 afterEnd();
             }
-        }
-    }
-
-    private void destroyNow(@Nullable Throwable cause) {
-        if (!destroyed) {
-            destroyed = true;
-            held.clear();
-            release(cause);
         }
     }
 
@@ -309,36 +275,5 @@ public abstract class ByteStream extends EventEmitter {
             guard(() -> claimant.finish(result));
         }
         return claimant != null;
-    }
-
-    private void queueTick(Runnable callback) {
-        withCreationValues(() -> loop().nextTick(callback));
-    }
-
-    /** Runs a user's code so that what it throws is reported as uncaught, and the stream's own work goes on. */
-    protected final void guard(Runnable action) {
-        try {
-            action.run();
-        } catch (Throwable failure) {
-            port.reportUncaught(failure);
-        }
-    }
-
-    private final class Notice implements CloseNotice {
-        @Override
-        public void cut(LoopClosedException why) {
-            withCreationValues(() -> {
-                // A stream that is already destroyed may have its own error on the way.
-                if (!destroyed) {
-                    conclude(new Settled.Rejected<>(why));
-                    loopClosing();
-                }
-            });
-        }
-
-        @Override
-        public void ended(LoopClosedException why) {
-            loopEnded();
-        }
     }
 }

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The chunks that a stream has read but may not emit yet. Loop thread only. */
 final class HeldChunks {
-    /** What a chunk costs beyond its bytes, counted so that a trickle of tiny ones is bounded too. */
-    private static final int CHUNK_OVERHEAD_BYTES = 32;
+    /** A chunk costs more than its bytes, so a trickle of tiny ones is bounded by their number. */
+    private static final int MOST_CHUNKS = 2048;
 
     private final int limitBytes;
 
@@ -25,7 +25,7 @@ final class HeldChunks {
     }
 
     boolean isFull() {
-        return bytes >= limitBytes;
+        return chunks != null && (bytes >= limitBytes || chunks.size() >= MOST_CHUNKS);
     }
 
     void add(byte[] chunk) {
@@ -33,13 +33,13 @@ final class HeldChunks {
             chunks = new ArrayDeque<>();
         }
         chunks.add(chunk);
-        bytes += (long) chunk.length + CHUNK_OVERHEAD_BYTES;
+        bytes += chunk.length;
     }
 
     byte[] take() {
         byte[] chunk = Objects.requireNonNull(chunks).remove();
-        bytes -= (long) chunk.length + CHUNK_OVERHEAD_BYTES;
-        if (bytes == 0) {
+        bytes -= chunk.length;
+        if (chunks.isEmpty()) {
             clear();
         }
         return chunk;

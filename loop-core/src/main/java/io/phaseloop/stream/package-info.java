@@ -1,4 +1,4 @@
-/** What sockets and file streams share: their events, pausing, and their data as a {@code Flow.Publisher}. */
+/** What sockets and file streams share: reading with pauses, writing with backpressure, and ways to join the two. */
 @NullMarked
 @LibraryCode
 package io.phaseloop.stream;

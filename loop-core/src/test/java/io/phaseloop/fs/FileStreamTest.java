@@ -10,16 +10,21 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.VirtualClock;
 import io.phaseloop.events.Event;
+import io.phaseloop.support.Waits;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FileStreamTest {
     private final List<String> log = new ArrayList<>();
@@ -31,13 +36,13 @@ class FileStreamTest {
     void eachEventComesInItsPhase() throws Exception {
         Path file = file(5);
         PhaseLoop.run(loop -> watch(LoopFiles.createReadStream(loop, file, 3)));
-        assertThat(log).containsExactly("data POLL", "data POLL", "end NEXT_TICK", "close CLOSE");
+        assertThat(log).containsExactly("data POLL", "data POLL", "end NEXT_TICK", "close NEXT_TICK");
     }
 
     @Test
     void aMissingFileIsOneErrorAndThenClose() {
         PhaseLoop.run(loop -> watch(LoopFiles.createReadStream(loop, folder.resolve("missing"))));
-        assertThat(log).containsExactly("error NEXT_TICK", "close CLOSE");
+        assertThat(log).containsExactly("error NEXT_TICK", "close NEXT_TICK");
     }
 
     @Test
@@ -70,26 +75,24 @@ class FileStreamTest {
     @Test
     void aPauseOnTheLastChunkHoldsBackTheEnd() throws Exception {
         assertThat(eventsWithAPauseOnTheFirstChunk(file(2), 2))
-                .containsExactly("data POLL", "resume", "end NEXT_TICK", "close CLOSE");
+                .containsExactly("data POLL", "resume", "end NEXT_TICK", "close NEXT_TICK");
     }
 
     @Test
     void aPausedStreamHoldsOneChunkOfAnySize() throws Exception {
         assertThat(eventsWithAPauseOnTheFirstChunk(file(6), 2))
-                .containsExactly("data POLL", "resume", "data NEXT_TICK", "data POLL", "end NEXT_TICK", "close CLOSE");
+                .containsExactly(
+                        "data POLL", "resume", "data NEXT_TICK", "data POLL", "end NEXT_TICK", "close NEXT_TICK");
     }
 
     @Test
-    void closingFromAListenerEndsTheEventsInThatIteration() throws Exception {
+    void closingFromAListenerEndsTheData() throws Exception {
         Path file = file(100);
         PhaseLoop.run(loop -> {
             FileStream stream = watch(LoopFiles.createReadStream(loop, file, 1));
-            stream.on(DATA, chunk -> {
-                stream.close();
-                loop.setImmediate(() -> loop.setImmediate(() -> log.add("next iteration")));
-            });
+            stream.on(DATA, chunk -> stream.close());
         });
-        assertThat(log).containsExactly("data POLL", "close CLOSE", "next iteration");
+        assertThat(log).containsExactly("data POLL", "close NEXT_TICK");
     }
 
     @Test
@@ -99,7 +102,52 @@ class FileStreamTest {
             watch(LoopFiles.createReadStream(loop, file));
             loop.shutdownNow();
         });
+        assertThat(log).containsExactly("close NEXT_TICK");
+    }
+
+    @Test
+    void aStreamThatIsClosedAtOnceNeverOpensItsFile() {
+        PhaseLoop.run(loop -> watch(LoopFiles.createReadStream(loop, folder.resolve("missing")))
+                .close());
         assertThat(log).containsExactly("close CLOSE");
+    }
+
+    @Test
+    void theLoopDoesNotKeepAStreamThatWasDropped() throws Exception {
+        Path file = file(100);
+        try (PhaseLoop loop = PhaseLoop.start()) {
+            Waits.untilCollected(
+                    "the reader",
+                    Waits.onLoop(loop, () -> new WeakReference<>(LoopFiles.createReadStream(loop, file))));
+            Waits.untilCollected(
+                    "the writer",
+                    Waits.onLoop(loop, () -> new WeakReference<>(LoopFiles.createWriteStream(loop, file))));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 0, 1", "3, 7, 5", "9, 9223372036854775807, 1", "10, 20, 0"})
+    void startAndEndAreBothIncluded(int start, long end, int count) throws Exception {
+        Path file = file(10);
+        ByteArrayOutputStream received = new ByteArrayOutputStream();
+        PhaseLoop.run(loop -> {
+            FileStream stream = LoopFiles.createReadStream(loop, file, start, end, 2);
+            stream.on(DATA, received::writeBytes);
+            stream.on(END, none -> log.add("read " + stream.bytesRead()));
+        });
+        assertThat(received.toByteArray())
+                .isEqualTo(Arrays.copyOfRange(Files.readAllBytes(file), start, start + count));
+        assertThat(log).containsExactly("read " + count);
+    }
+
+    @Test
+    void aRangeMustRunForwardsFromZeroOrLater() {
+        PhaseLoop.run(loop -> {
+            assertThatThrownBy(() -> LoopFiles.createReadStream(loop, folder, -1, 5))
+                    .hasMessageContaining("start -1");
+            assertThatThrownBy(() -> LoopFiles.createReadStream(loop, folder, 5, 4))
+                    .hasMessageContaining("end 4");
+        });
     }
 
     @Test

@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.function.Consumer;
 
@@ -32,6 +34,24 @@ final class Loopback {
 
     static SocketChannel blockingClient(int port) throws IOException {
         return SocketChannel.open(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+    }
+
+    /** Its connections take little that they have not read. */
+    static ServerSocketChannel blockingServer() throws IOException {
+        return ServerSocketChannel.open()
+                .setOption(StandardSocketOptions.SO_RCVBUF, 16 * 1024)
+                .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+    }
+
+    /** Sends a byte before each read, which resets a connection that the other side has closed. Returns the bytes read. */
+    static long readAndAnswer(SocketChannel peer) throws IOException {
+        long received = 0;
+        ByteBuffer buffer = ByteBuffer.allocate(64 * 1024);
+        for (int count = 0; count >= 0; count = peer.read(buffer.clear())) {
+            received += count;
+            peer.write(ByteBuffer.allocate(1));
+        }
+        return received;
     }
 
     static void reset(TcpSocket socket) {

@@ -16,7 +16,6 @@ import java.net.ConnectException;
 import java.net.SocketException;
 import java.net.StandardSocketOptions;
 import java.net.UnknownHostException;
-import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.List;
@@ -146,15 +145,9 @@ class TcpFaultsTest {
                             .port()))
                     .join();
 
-            long received = 0;
             try (SocketChannel peer = Loopback.blockingClient(port)) {
-                ByteBuffer buffer = ByteBuffer.allocate(64 * 1024);
-                for (int count = 0; count >= 0; count = peer.read(buffer.clear())) {
-                    received += count;
-                    peer.write(ByteBuffer.allocate(1));
-                }
+                assertThat(Loopback.readAndAnswer(peer)).isEqualTo(Loopback.LARGE);
             }
-            assertThat(received).isEqualTo(Loopback.LARGE);
             assertThat(error.join()).hasMessageContaining("write after end");
         }
     }

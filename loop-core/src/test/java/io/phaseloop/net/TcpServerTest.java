@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.phaseloop.PhaseLoop;
+import io.phaseloop.support.Waits;
 import java.net.BindException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class TcpServerTest {
@@ -66,6 +68,55 @@ class TcpServerTest {
             server.close(() -> server.close(() -> log.add("closed twice")));
         });
         assertThat(log).containsExactly("closed twice");
+    }
+
+    @Test
+    void aSocketsCloseEventIsTheServersToo() {
+        PhaseLoop.run(loop -> {
+            try (TcpServer server = new TcpServer(loop).listen(0)) {
+                server.on(TcpSocket.CLOSE, none -> log.add("close"));
+            }
+        });
+        assertThat(log).containsExactly("close");
+    }
+
+    @Test
+    void aListenerThatCouldNeverBeCalledIsRefused() {
+        PhaseLoop.run(loop -> {
+            TcpServer server = new TcpServer(loop);
+            assertThatThrownBy(() -> server.on(TcpSocket.DATA, chunk -> {}))
+                    .hasMessageContainingAll("never emits \"data\"", "CONNECTION");
+            TcpSocket socket = Loopback.pair(loop, TcpSocket::end);
+            assertThatThrownBy(() -> socket.on(LISTENING, none -> {})).hasMessageContaining("TcpServer");
+        });
+    }
+
+    @Test
+    void anyThreadMayClose() {
+        CompletableFuture<Void> closed = new CompletableFuture<>();
+        try (PhaseLoop loop = PhaseLoop.start()) {
+            TcpServer server = Waits.onLoop(loop, () -> new TcpServer(loop).listen(0));
+            Waits.onLoop(loop, () -> server.on(CLOSE, closed::complete));
+            server.close();
+            assertThat(Waits.failureOf(closed)).isNull();
+        }
+    }
+
+    @Test
+    void aConnectionThatWasResetBeforeAcceptCostsOnlyItself() {
+        ResetChannel reset = new ResetChannel();
+        PhaseLoop.run(loop -> {
+            TcpServer server = new TcpServer(loop).listen(0);
+            server.on(TcpServer.CONNECTION, peer -> {
+                log.add(server.connectionCount() + " open");
+                peer.end();
+                server.close();
+            });
+            server.adopt(reset);
+            TcpSocket.connect(loop, server.port());
+        });
+        assertThat(log).containsExactly("1 open");
+        assertThat(reset.isOpen()).isFalse();
     }
 
     @Test

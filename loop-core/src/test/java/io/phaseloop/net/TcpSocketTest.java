@@ -27,6 +27,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
@@ -200,7 +201,69 @@ class TcpSocketTest {
     }
 
     @Test
-    void eventsSeeTheValuesOfCreationAndWriteCallbacksThoseOfTheWrite() {
+    void aStalledWriteThatMadeProgressEarnsOneMorePeriod() {
+        VirtualClock clock = new VirtualClock();
+        PhaseLoop.builder().clock(clock).run(loop -> {
+            TcpSocket socket = pair(loop, peer -> peer.unref().pause());
+            socket.on(CONNECT, none -> {
+                socket.write(new byte[LARGE]);
+                // Until the buffers are full. Meanwhile the clock stands still.
+                afterIterations(loop, 200, () -> socket.setTimeout(1000));
+            });
+            socket.on(TIMEOUT, none -> {
+                log.add("timeout at " + clock.elapsed().toMillis());
+                socket.destroy();
+            });
+        });
+        assertThat(log).containsExactly("timeout at 2000");
+    }
+
+    @Test
+    void closeSendsWhatWasAcceptedAndDoesNotWaitForThePeer() {
+        PhaseLoop.run(loop -> {
+            try (TcpSocket socket = pair(loop, peer -> peer.allowHalfOpen(true).on(DATA, received::writeBytes))) {
+                socket.write(new byte[LARGE]);
+                for (Event<?> event : List.of(END, FINISH, CLOSE)) {
+                    socket.on(event, value -> log.add(event + " " + socket.bytesWritten()));
+                }
+            }
+        });
+        assertThat(log).containsExactly("finish " + LARGE, "close " + LARGE);
+        assertThat(received.size()).isEqualTo(LARGE);
+    }
+
+    @Test
+    void aSubscriberKeepsTheLoopAliveWhileTheSocketHoldsItsData() {
+        PhaseLoop.run(loop -> {
+            TcpSocket socket = pair(loop, peer -> peer.unref().end("x"));
+            socket.publisher().subscribe(new Flow.Subscriber<byte[]>() {
+                @Override
+                public void onSubscribe(Flow.Subscription subscription) {
+                    // An unref'd timer fires only if something else keeps the loop alive.
+                    loop.setTimeout(() -> subscription.request(2), 50).unref();
+                }
+
+                @Override
+                public void onNext(byte[] chunk) {
+                    log.add(new String(chunk, UTF_8));
+                }
+
+                @Override
+                public void onError(Throwable failure) {
+                    log.add(failure.toString());
+                }
+
+                @Override
+                public void onComplete() {
+                    log.add("complete");
+                }
+            });
+        });
+        assertThat(log).containsExactly("x", "complete");
+    }
+
+    @Test
+    void eventsSeeTheValuesOfTheirCauseAndWriteCallbacksThoseOfTheWrite() {
         AsyncLocal<String> local = new AsyncLocal<>();
         PhaseLoop.run(loop -> {
             TcpSocket socket = local.call(

@@ -11,7 +11,7 @@ import io.phaseloop.spi.LoopPort;
 import io.phaseloop.spi.SignalGate;
 import io.phaseloop.spi.events.EventPublisher.Buffering;
 import io.phaseloop.spi.events.EventPublisher.Overflow;
-import io.phaseloop.stream.ByteStream;
+import io.phaseloop.stream.LoopStream;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -114,8 +114,8 @@ final class EventSubscription<T> implements Flow.Subscription, CloseNotice {
         if (!Event.ERROR.equals(source.event)) {
             listeners.add(emitter.on(Event.ERROR, this::exhaust));
         }
-        if (emitter instanceof ByteStream stream) {
-            completeAt(ByteStream.CLOSE);
+        if (emitter instanceof LoopStream stream) {
+            completeAt(LoopStream.CLOSE);
             if (stream.isClosed()) {
                 exhaust(null);
             }
