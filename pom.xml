@@ -23,6 +23,10 @@
     <module>loop-rxjava</module>
     <module>loop-coroutines</module>
     <module>loop-test</module>
+    <module>extras/loop-netty</module>
+    <module>extras/loop-micrometer</module>
+    <module>extras/loop-blockhound</module>
+    <module>extras/loop-spring-boot-starter</module>
     <module>bom</module>
     <module>examples</module>
     <module>conformance</module>
@@ -98,6 +102,26 @@
       <dependency>
         <groupId>io.phaseloop</groupId>
         <artifactId>loop-test</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.phaseloop</groupId>
+        <artifactId>loop-netty</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.phaseloop</groupId>
+        <artifactId>loop-micrometer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.phaseloop</groupId>
+        <artifactId>loop-blockhound</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.phaseloop</groupId>
+        <artifactId>loop-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -207,8 +231,25 @@
       </dependency>
       <dependency>
         <groupId>io.netty</groupId>
-        <artifactId>netty-transport</artifactId>
-        <version>4.2.21.Final</version>
+        <artifactId>netty-bom</artifactId>
+        <version>4.2.22.Final</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-core</artifactId>
+        <version>1.18.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-api</artifactId>
+        <version>2.0.20</version>
+      </dependency>
+      <dependency>
+        <groupId>ch.qos.logback</groupId>
+        <artifactId>logback-classic</artifactId>
+        <version>1.6.6</version>
       </dependency>
       <dependency>
         <groupId>io.activej</groupId>

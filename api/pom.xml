@@ -55,6 +55,22 @@
       <groupId>io.phaseloop</groupId>
       <artifactId>loop-test</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.phaseloop</groupId>
+      <artifactId>loop-netty</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.phaseloop</groupId>
+      <artifactId>loop-micrometer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.phaseloop</groupId>
+      <artifactId>loop-blockhound</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.phaseloop</groupId>
+      <artifactId>loop-spring-boot-starter</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

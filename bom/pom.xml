@@ -45,6 +45,26 @@
         <artifactId>loop-test</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>io.phaseloop</groupId>
+        <artifactId>loop-netty</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.phaseloop</groupId>
+        <artifactId>loop-micrometer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.phaseloop</groupId>
+        <artifactId>loop-blockhound</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.phaseloop</groupId>
+        <artifactId>loop-spring-boot-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
