@@ -63,6 +63,14 @@ const workloads = {
     }
     done(MILLION);
   },
+  async promiseAll(done) {
+    for (let left = MILLION / 10; left > 0; left--) {
+      const inputs = new Array(size);
+      for (let i = 0; i < size; i++) inputs[i] = Promise.resolve('value');
+      await Promise.all(inputs);
+    }
+    done(MILLION / 10);
+  },
   async awaitLoop(done) {
     for (let i = 0; i < MILLION; i++) await Promise.resolve('value');
     done(MILLION);

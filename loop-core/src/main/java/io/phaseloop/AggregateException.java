@@ -4,15 +4,21 @@ import java.util.List;
 
 /** Every promise that {@link Promise#any} was given has been rejected. */
 public final class AggregateException extends RuntimeException {
-    private static final long serialVersionUID = 1;
+    private static final long serialVersionUID = 2;
 
-    AggregateException(List<Throwable> errors) {
-        super("All " + errors.size() + " promise(s) were rejected");
-        errors.forEach(this::addSuppressed);
+    private final Throwable[] errors;
+
+    /** The reasons are also suppressed, so that a stack trace shows them. Anyone may add to that list. */
+    AggregateException(Throwable[] errors) {
+        super("All " + errors.length + " promise(s) were rejected");
+        this.errors = errors;
+        for (Throwable error : errors) {
+            addSuppressed(error);
+        }
     }
 
     /** The reasons, in the order of the inputs. Any thread. */
     public List<Throwable> errors() {
-        return List.of(getSuppressed());
+        return List.of(errors);
     }
 }

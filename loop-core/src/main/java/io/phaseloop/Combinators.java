@@ -1,98 +1,117 @@
 package io.phaseloop;
 
+import static io.phaseloop.PromiseState.FULFILLED;
+import static io.phaseloop.PromiseState.REJECTED;
 import static io.phaseloop.internal.Checks.required;
+import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** {@code all}, {@code allSettled}, {@code any} and {@code race}: each is one {@code then} on each input, in order. */
-final class Combinators<T extends @Nullable Object, R extends @Nullable Object> {
-    private final String method;
-    private final List<Promise<? extends T>> inputs = new ArrayList<>();
-    private final Resolvers<R> result;
+/**
+ * {@code all}, {@code allSettled}, {@code any} and {@code race}: each is one {@code then} on each input, in order. An
+ * input's outcome either decides the result at once, or is collected until the last is in. Loop thread only.
+ */
+final class Combinators {
+    enum Kind {
+        ALL("Promise.all", false, true),
+        ALL_SETTLED("Promise.allSettled", false, false),
+        ANY("Promise.any", true, false),
+        RACE("Promise.race", true, true);
+
+        private final String method;
+        private final boolean valueDecides;
+        private final boolean reasonDecides;
+
+        Kind(String method, boolean valueDecides, boolean reasonDecides) {
+            this.method = method;
+            this.valueDecides = valueDecides;
+            this.reasonDecides = reasonDecides;
+        }
+    }
+
+    private static final @Nullable Object[] NO_SLOTS = {};
+
+    private final Kind kind;
+
+    /** Null once it is settled: an input that never settles must not keep the others' values. */
+    private @Nullable Promise<?> result;
+
+    /** One for each input. Each holds its input only until that has been subscribed to. */
+    private @Nullable Object[] slots;
+
+    private int missing;
+
+    private Combinators(Kind kind, Promise<?> result, @Nullable Object[] slots) {
+        this.kind = kind;
+        this.result = result;
+        this.slots = slots;
+        this.missing = slots.length;
+    }
 
     /** Checks every input before it subscribes to any, so that a bad one leaves the others as they were. */
-    private Combinators(String method, Iterable<? extends Promise<? extends T>> promises) {
-        Realm realm = Realm.current(method);
-        this.method = method;
-        this.result = new Resolvers<>(new Promise<R>(realm));
-        for (Promise<? extends T> input : required(promises, method, "collection")) {
-            if (required(input, method, "promise").realm != realm) {
-                throw PromiseState.foreign(input, realm);
-            }
-            inputs.add(input);
-        }
-    }
-
-    static <T extends @Nullable Object> Promise<List<T>> all(Iterable<? extends Promise<? extends T>> promises) {
-        Combinators<T, List<T>> all = new Combinators<>("Promise.all", promises);
-        Slots<T> values = new Slots<>(all.inputs.size(), all.result::resolve);
-        return all.listen(values::fill, (reason, index) -> all.result.reject(reason));
-    }
-
-    static <T extends @Nullable Object> Promise<List<Settled<T>>> allSettled(
-            Iterable<? extends Promise<? extends T>> promises) {
-        Combinators<T, List<Settled<T>>> all = new Combinators<>("Promise.allSettled", promises);
-        Slots<Settled<T>> outcomes = new Slots<>(all.inputs.size(), all.result::resolve);
-        return all.listen(
-                (value, index) -> outcomes.fill(new Settled.Fulfilled<>(value), index),
-                (reason, index) -> outcomes.fill(new Settled.Rejected<>(reason), index));
-    }
-
-    static <T extends @Nullable Object> Promise<T> any(Iterable<? extends Promise<? extends T>> promises) {
-        Combinators<T, T> any = new Combinators<>("Promise.any", promises);
-        Slots<Throwable> reasons =
-                new Slots<>(any.inputs.size(), all -> any.result.reject(new AggregateException(all)));
-        return any.listen((value, index) -> any.result.resolve(value), reasons::fill);
-    }
-
-    static <T extends @Nullable Object> Promise<T> race(Iterable<? extends Promise<? extends T>> promises) {
-        Combinators<T, T> race = new Combinators<>("Promise.race", promises);
-        return race.listen((value, index) -> race.result.resolve(value), (reason, index) -> race.result.reject(reason));
-    }
-
-    private Promise<R> listen(ObjIntConsumer<T> onFulfilled, ObjIntConsumer<Throwable> onRejected) {
-        for (int i = 0; i < inputs.size(); i++) {
-            int index = i;
-            inputs.get(i)
-                    .react(
-                            method,
-                            Promise.<T>returningNull(value -> onFulfilled.accept(value, index), method),
-                            Promise.<Throwable>returningNull(reason -> onRejected.accept(reason, index), method),
-                            false);
-        }
-        // An input that never settles keeps its handlers, and must not keep the other inputs through them.
-        inputs.clear();
-        return result.promise();
-    }
-
-    /** Collects one entry per input, and passes them on when the last is in: at once, if there are no inputs. */
-    private static final class Slots<E extends @Nullable Object> {
-        private final List<E> entries;
-        private final Consumer<List<E>> onFull;
-        private int missing;
-
-        Slots(int count, Consumer<List<E>> onFull) {
-            this.entries = new ArrayList<>(Collections.nCopies(count, null));
-            this.onFull = onFull;
-            this.missing = count;
-            passOnIfFull();
-        }
-
-        void fill(E entry, int index) {
-            entries.set(index, entry);
-            missing--;
-            passOnIfFull();
-        }
-
-        private void passOnIfFull() {
-            if (missing == 0) {
-                onFull.accept(Collections.unmodifiableList(entries));
+    static <R extends @Nullable Object> Promise<R> combine(Kind kind, Iterable<? extends Promise<?>> promises) {
+        Realm realm = Realm.current(kind.method);
+        @Nullable Object[] inputs = toArray(required(promises, kind.method, "collection"));
+        for (Object input : inputs) {
+            Promise<?> promise = (Promise<?>) required(input, kind.method, "promise");
+            if (promise.realm != realm) {
+                throw PromiseState.foreign(promise, realm);
             }
         }
+        Promise<R> result = new Promise<>(realm);
+        Combinators combinator = new Combinators(kind, result, inputs);
+        for (int i = 0; i < inputs.length; i++) {
+            Promise<?> input = (Promise<?>) requireNonNull(inputs[i]);
+            inputs[i] = null;
+            input.subscribe(Reaction.feeding(combinator, i, realm, realm.binder.capture(kind.method)));
+        }
+        if (inputs.length == 0 && kind != Kind.RACE) {
+            combinator.settleWithSlots();
+        }
+        return result;
+    }
+
+    /** The microtask of one input. */
+    void take(int index, byte outcome, @Nullable Object content) {
+        if (result == null) {
+            return;
+        }
+        if (outcome == FULFILLED ? kind.valueDecides : kind.reasonDecides) {
+            settle(outcome, content);
+            return;
+        }
+        slots[index] = kind == Kind.ALL_SETTLED ? PromiseState.outcome(outcome, content) : content;
+        if (--missing == 0) {
+            settleWithSlots();
+        }
+    }
+
+    private void settleWithSlots() {
+        if (kind == Kind.ANY) {
+            settle(REJECTED, new AggregateException(Arrays.copyOf(slots, slots.length, Throwable[].class)));
+        } else {
+            settle(FULFILLED, Collections.unmodifiableList(Arrays.asList(slots)));
+        }
+    }
+
+    private void settle(byte outcome, @Nullable Object content) {
+        Promise<?> decided = requireNonNull(result);
+        result = null;
+        slots = NO_SLOTS;
+        decided.settle(outcome, content);
+    }
+
+    private static @Nullable Object[] toArray(Iterable<?> promises) {
+        if (promises instanceof Collection<?> collection) {
+            return collection.toArray();
+        }
+        List<Object> all = new ArrayList<>();
+        promises.forEach(all::add);
+        return all.toArray();
     }
 }

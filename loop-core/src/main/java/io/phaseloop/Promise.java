@@ -2,9 +2,13 @@ package io.phaseloop;
 
 import static io.phaseloop.internal.Checks.required;
 
+import io.phaseloop.function.CheckedBiFunction;
 import io.phaseloop.function.CheckedConsumer;
 import io.phaseloop.function.CheckedFunction;
 import io.phaseloop.function.CheckedRunnable;
+import io.phaseloop.function.CheckedTriFunction;
+import io.phaseloop.function.ThrowingConsumer;
+import io.phaseloop.function.ThrowingFunction;
 import io.phaseloop.internal.Failures;
 import java.util.Arrays;
 import java.util.List;
@@ -110,7 +114,7 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
 
     /** All the values in the order of the inputs, or the first rejection. The list may hold nulls. */
     public static <T extends @Nullable Object> Promise<List<T>> all(Iterable<? extends Promise<? extends T>> promises) {
-        return Combinators.all(promises);
+        return Combinators.combine(Combinators.Kind.ALL, promises);
     }
 
     /** Like {@link #all(Iterable)}. */
@@ -120,10 +124,36 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
         return all(Arrays.asList(required(promises, "Promise.all", "array")));
     }
 
+    /** Like {@link #all(Iterable)} and a {@link #then}, for two values whose types the function keeps. */
+    @SuppressWarnings("unchecked") // The list is in the order of the inputs.
+    public static <A extends @Nullable Object, B extends @Nullable Object, R extends @Nullable Object> Promise<R> all(
+            Promise<A> first, Promise<B> second, CheckedBiFunction<? super A, ? super B, ? extends R> combine) {
+        required(combine, "Promise.all", "function");
+        return Promise.<@Nullable Object>all(first, second)
+                .then(values -> combine.apply((A) values.get(0), (B) values.get(1)));
+    }
+
+    /** Like {@link #all(Promise, Promise, CheckedBiFunction)}, for three values. */
+    @SuppressWarnings("unchecked") // The list is in the order of the inputs.
+    public static <
+                    A extends @Nullable Object,
+                    B extends @Nullable Object,
+                    C extends @Nullable Object,
+                    R extends @Nullable Object>
+            Promise<R> all(
+                    Promise<A> first,
+                    Promise<B> second,
+                    Promise<C> third,
+                    CheckedTriFunction<? super A, ? super B, ? super C, ? extends R> combine) {
+        required(combine, "Promise.all", "function");
+        return Promise.<@Nullable Object>all(first, second, third)
+                .then(values -> combine.apply((A) values.get(0), (B) values.get(1), (C) values.get(2)));
+    }
+
     /** Every outcome in the order of the inputs, once all have settled. */
     public static <T extends @Nullable Object> Promise<List<Settled<T>>> allSettled(
             Iterable<? extends Promise<? extends T>> promises) {
-        return Combinators.allSettled(promises);
+        return Combinators.combine(Combinators.Kind.ALL_SETTLED, promises);
     }
 
     /** Like {@link #allSettled(Iterable)}. */
@@ -135,7 +165,7 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
 
     /** The first value, or an {@link AggregateException} if every input is rejected or there is none. */
     public static <T extends @Nullable Object> Promise<T> any(Iterable<? extends Promise<? extends T>> promises) {
-        return Combinators.any(promises);
+        return Combinators.combine(Combinators.Kind.ANY, promises);
     }
 
     /** Like {@link #any(Iterable)}. */
@@ -147,7 +177,7 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
 
     /** The first outcome of either kind. With no inputs it never settles. */
     public static <T extends @Nullable Object> Promise<T> race(Iterable<? extends Promise<? extends T>> promises) {
-        return Combinators.race(promises);
+        return Combinators.combine(Combinators.Kind.RACE, promises);
     }
 
     /** Like {@link #race(Iterable)}. */
@@ -164,7 +194,7 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
 
     /** A promise of what the fitting handler makes of the outcome. */
     public final <R extends @Nullable Object> Promise<R> then(
-            CheckedFunction<? super T, ? extends R> onFulfilled, CheckedFunction<Throwable, ? extends R> onRejected) {
+            CheckedFunction<? super T, ? extends R> onFulfilled, ThrowingFunction<Throwable, ? extends R> onRejected) {
         return react("then", required(onFulfilled, "then", "handler"), required(onRejected, "then", "handler"), false);
     }
 
@@ -173,9 +203,9 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
         return react("thenAccept", returningNull(onFulfilled, "thenAccept"), null, false);
     }
 
-    /** Like {@link #then(CheckedFunction, CheckedFunction)}, for handlers that return nothing. */
+    /** Like {@link #then(CheckedFunction, ThrowingFunction)}, for handlers that return nothing. */
     public final Promise<@Nullable Void> thenAccept(
-            CheckedConsumer<? super T> onFulfilled, CheckedConsumer<Throwable> onRejected) {
+            CheckedConsumer<? super T> onFulfilled, ThrowingConsumer<Throwable> onRejected) {
         return react(
                 "thenAccept", returningNull(onFulfilled, "thenAccept"), returningNull(onRejected, "thenAccept"), false);
     }
@@ -195,7 +225,7 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
     /** A promise that follows the one that the fitting handler returns. */
     public final <R extends @Nullable Object> Promise<R> thenCompose(
             CheckedFunction<? super T, ? extends Promise<? extends R>> onFulfilled,
-            CheckedFunction<Throwable, ? extends Promise<? extends R>> onRejected) {
+            ThrowingFunction<Throwable, ? extends Promise<? extends R>> onRejected) {
         return react(
                 "thenCompose",
                 required(onFulfilled, "thenCompose", "handler"),
@@ -204,31 +234,37 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
     }
 
     /** JavaScript's {@code catch}: a promise of the value, or of what the handler makes of the reason. */
-    public final Promise<T> catching(CheckedFunction<Throwable, ? extends T> onRejected) {
+    public final Promise<T> catching(ThrowingFunction<Throwable, ? extends T> onRejected) {
         return react("catching", null, required(onRejected, "catching", "handler"), false);
     }
 
-    /** Like {@link #catching(CheckedFunction)}, for reasons of one type. Others pass on. */
+    /** Like {@link #catching(ThrowingFunction)}, for reasons of one type. Others pass on. */
     public final <E extends Throwable> Promise<T> catching(
-            Class<E> type, CheckedFunction<? super E, ? extends T> onRejected) {
-        required(type, "catching", "type");
-        required(onRejected, "catching", "handler");
-        return catching(reason -> {
-            if (!type.isInstance(reason)) {
-                throw Failures.rethrow(reason);
-            }
-            return onRejected.apply(type.cast(reason));
-        });
+            Class<E> type, ThrowingFunction<? super E, ? extends T> onRejected) {
+        return catching(only(type, onRejected, "catching"));
     }
 
-    /** Like {@link #catching(CheckedFunction)}, for a handler that returns nothing. After it, the value is null. */
-    public final Promise<@Nullable T> catchingAccept(CheckedConsumer<Throwable> onRejected) {
+    /** Like {@link #catching(ThrowingFunction)}, for a handler that returns nothing. After it, the value is null. */
+    public final Promise<@Nullable T> catchingAccept(ThrowingConsumer<Throwable> onRejected) {
         return react("catchingAccept", null, returningNull(onRejected, "catchingAccept"), false);
     }
 
-    /** Like {@link #catching(CheckedFunction)}, for a handler that returns a promise to follow. */
-    public final Promise<T> catchingCompose(CheckedFunction<Throwable, ? extends Promise<? extends T>> onRejected) {
+    /** Like {@link #catchingAccept(ThrowingConsumer)}, for reasons of one type. Others pass on. */
+    public final <E extends Throwable> Promise<@Nullable T> catchingAccept(
+            Class<E> type, ThrowingConsumer<? super E> onRejected) {
+        String method = "catchingAccept";
+        return react(method, null, only(type, returningNull(onRejected, method), method), false);
+    }
+
+    /** Like {@link #catching(ThrowingFunction)}, for a handler that returns a promise to follow. */
+    public final Promise<T> catchingCompose(ThrowingFunction<Throwable, ? extends Promise<? extends T>> onRejected) {
         return react("catchingCompose", null, required(onRejected, "catchingCompose", "handler"), true);
+    }
+
+    /** Like {@link #catchingCompose(ThrowingFunction)}, for reasons of one type. Others pass on. */
+    public final <E extends Throwable> Promise<T> catchingCompose(
+            Class<E> type, ThrowingFunction<? super E, ? extends Promise<? extends T>> onRejected) {
+        return catchingCompose(only(type, onRejected, "catchingCompose"));
     }
 
     /** JavaScript's {@code finally}: runs the action on either outcome, and passes that on unless the action throws. */
@@ -267,11 +303,11 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
     private Promise<T> afterEither(String method, Callable<? extends Promise<?>> action) {
         CheckedFunction<T, ?> onFulfilled =
                 value -> returned(action.call()).react(method, ignored -> value, null, false);
-        CheckedFunction<Throwable, ?> onRejected = reason -> returned(action.call())
+        ThrowingFunction<Throwable, ?> onRejected = reason -> returned(action.call())
                 .react(
                         method,
                         ignored -> {
-                            throw Failures.rethrow(reason);
+                            throw reason;
                         },
                         null,
                         false);
@@ -280,8 +316,8 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
 
     final <R extends @Nullable Object> Promise<R> react(
             String method,
-            @Nullable CheckedFunction<? super T, ?> onFulfilled,
-            @Nullable CheckedFunction<Throwable, ?> onRejected,
+            @Nullable ThrowingFunction<? super T, ?> onFulfilled,
+            @Nullable ThrowingFunction<Throwable, ?> onRejected,
             boolean composes) {
         realm.thread.check(method);
         Reaction<R> reaction = Reaction.of(realm, realm.binder.capture(method), onFulfilled, onRejected, composes);
@@ -298,9 +334,21 @@ public sealed class Promise<T extends @Nullable Object> extends PromiseState<T> 
         return result;
     }
 
+    private static <E extends Throwable, R extends @Nullable Object> ThrowingFunction<Throwable, R> only(
+            Class<E> type, ThrowingFunction<? super E, ? extends R> handler, String method) {
+        required(type, method, "type");
+        required(handler, method, "handler");
+        return reason -> {
+            if (!type.isInstance(reason)) {
+                throw reason;
+            }
+            return handler.apply(type.cast(reason));
+        };
+    }
+
     @SuppressWarnings("NullAway") // It cannot see that the result type is nullable.
-    static <V extends @Nullable Object> CheckedFunction<V, @Nullable Object> returningNull(
-            CheckedConsumer<V> handler, String method) {
+    static <V extends @Nullable Object> ThrowingFunction<V, @Nullable Object> returningNull(
+            ThrowingConsumer<V> handler, String method) {
         required(handler, method, "handler");
         return value -> {
             handler.accept(value);

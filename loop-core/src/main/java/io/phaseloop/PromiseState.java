@@ -78,8 +78,12 @@ abstract sealed class PromiseState<T extends @Nullable Object> permits Promise {
     }
 
     /** Null while pending. */
-    @SuppressWarnings({"unchecked", "NullAway"}) // The state says what the content is.
     final @Nullable Settled<T> outcome() {
+        return outcome(state, content);
+    }
+
+    @SuppressWarnings({"unchecked", "NullAway"}) // The state says what the content is.
+    static <T extends @Nullable Object> @Nullable Settled<T> outcome(byte state, @Nullable Object content) {
         return switch (state) {
             case FULFILLED -> Settled.fulfilled((T) content);
             case REJECTED -> Settled.rejected((Throwable) content);

@@ -1,6 +1,6 @@
 package io.phaseloop;
 
-import io.phaseloop.function.CheckedFunction;
+import io.phaseloop.function.ThrowingFunction;
 import io.phaseloop.internal.Failures;
 import io.phaseloop.internal.run.Binder;
 import org.jspecify.annotations.Nullable;
@@ -10,13 +10,13 @@ import org.jspecify.annotations.Nullable;
  * class is the usual link, with one handler and 32 bytes; {@link General} is any other.
  */
 sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements Runnable {
-    private @Nullable CheckedFunction<?, ?> onFulfilled;
+    private @Nullable ThrowingFunction<?, ?> onFulfilled;
     private byte inputOutcome;
 
     /** While waiting, the neighbouring reaction. Once queued, the value or reason that it reacts to. */
     private @Nullable Object input;
 
-    private Reaction(Realm realm, @Nullable CheckedFunction<?, ?> onFulfilled) {
+    private Reaction(Realm realm, @Nullable ThrowingFunction<?, ?> onFulfilled) {
         super(realm);
         this.onFulfilled = onFulfilled;
     }
@@ -24,8 +24,8 @@ sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements 
     static <R extends @Nullable Object> Reaction<R> of(
             Realm realm,
             Binder.@Nullable Binding binding,
-            @Nullable CheckedFunction<?, ?> onFulfilled,
-            @Nullable CheckedFunction<?, ?> onRejected,
+            @Nullable ThrowingFunction<?, ?> onFulfilled,
+            @Nullable ThrowingFunction<?, ?> onRejected,
             boolean composes) {
         return binding == null && onRejected == null && !composes
                 ? new Reaction<>(realm, onFulfilled)
@@ -35,6 +35,11 @@ sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements 
     /** A reaction that is never handed out, and gives the outcome to a promise that adopts it. */
     static Reaction<?> forwardingTo(PromiseState<?> adopter) {
         return new Forwarding(adopter);
+    }
+
+    /** A reaction that is never handed out, and gives the outcome to a combinator as that of one of its inputs. */
+    static Reaction<?> feeding(Combinators combinator, int index, Realm realm, Binder.@Nullable Binding binding) {
+        return new Feeding(combinator, index, realm, binding);
     }
 
     void waitBehind(@Nullable Reaction<?> older) {
@@ -75,7 +80,7 @@ sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements 
     @Override
     @SuppressWarnings({"unchecked", "NullAway"}) // Promise.react pairs each handler with its type of input.
     public final void run() {
-        var handler = (CheckedFunction<Object, Object>) takeHandler(inputOutcome);
+        var handler = (ThrowingFunction<Object, Object>) takeHandler(inputOutcome);
         Object argument = input;
         input = null;
         if (handler == null) {
@@ -95,8 +100,8 @@ sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements 
 
     /** Forgets the handlers too: whoever keeps the derived promise must not keep all that they captured. */
     @Nullable
-    CheckedFunction<?, ?> takeHandler(byte outcome) {
-        CheckedFunction<?, ?> handler = onFulfilled;
+    ThrowingFunction<?, ?> takeHandler(byte outcome) {
+        ThrowingFunction<?, ?> handler = onFulfilled;
         onFulfilled = null;
         return outcome == FULFILLED ? handler : null;
     }
@@ -111,14 +116,14 @@ sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements 
 
     private static sealed class General<R extends @Nullable Object> extends Reaction<R> {
         private Binder.@Nullable Binding binding;
-        private @Nullable CheckedFunction<?, ?> onRejected;
+        private @Nullable ThrowingFunction<?, ?> onRejected;
         private final boolean composes;
 
         General(
                 Realm realm,
                 Binder.@Nullable Binding binding,
-                @Nullable CheckedFunction<?, ?> onFulfilled,
-                @Nullable CheckedFunction<?, ?> onRejected,
+                @Nullable ThrowingFunction<?, ?> onFulfilled,
+                @Nullable ThrowingFunction<?, ?> onRejected,
                 boolean composes) {
             super(realm, onFulfilled);
             this.binding = binding;
@@ -133,9 +138,9 @@ sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements 
 
         @Override
         @Nullable
-        CheckedFunction<?, ?> takeHandler(byte outcome) {
-            CheckedFunction<?, ?> ifFulfilled = super.takeHandler(outcome);
-            CheckedFunction<?, ?> ifRejected = onRejected;
+        ThrowingFunction<?, ?> takeHandler(byte outcome) {
+            ThrowingFunction<?, ?> ifFulfilled = super.takeHandler(outcome);
+            ThrowingFunction<?, ?> ifRejected = onRejected;
             onRejected = null;
             binding = null;
             return outcome == FULFILLED ? ifFulfilled : ifRejected;
@@ -162,6 +167,22 @@ sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements 
         @Override
         void passOn(byte outcome, @Nullable Object result) {
             adopter.settle(outcome, result);
+        }
+    }
+
+    private static final class Feeding extends General<Object> {
+        private final Combinators combinator;
+        private final int index;
+
+        Feeding(Combinators combinator, int index, Realm realm, Binder.@Nullable Binding binding) {
+            super(realm, binding, null, null, false);
+            this.combinator = combinator;
+            this.index = index;
+        }
+
+        @Override
+        void passOn(byte outcome, @Nullable Object result) {
+            combinator.take(index, outcome, result);
         }
     }
 }

@@ -4,6 +4,9 @@ import static io.phaseloop.support.Waits.untilCollected;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.phaseloop.function.CheckedBiFunction;
+import io.phaseloop.function.CheckedConsumer;
+import io.phaseloop.function.CheckedFunction;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.util.List;
@@ -71,6 +74,69 @@ class PromiseTest extends PortFixture {
     }
 
     @Test
+    void everyRejectionHandlerMayThrowItsReasonAgain() {
+        Promise<Integer> failed = Promise.reject(failure);
+        List<Promise<?>> rethrown = List.of(
+                failed.catching(reason -> {
+                    throw logged(reason);
+                }),
+                failed.catchingAccept(reason -> {
+                    throw logged(reason);
+                }),
+                failed.catchingCompose(reason -> {
+                    throw logged(reason);
+                }),
+                failed.catching(Throwable.class, reason -> {
+                    throw logged(reason);
+                }),
+                failed.catchingAccept(Throwable.class, reason -> {
+                    throw logged(reason);
+                }),
+                failed.catchingCompose(Throwable.class, reason -> {
+                    throw logged(reason);
+                }),
+                failed.then(value -> value, reason -> {
+                    throw logged(reason);
+                }),
+                failed.thenAccept(value -> {}, reason -> {
+                    throw logged(reason);
+                }),
+                failed.thenCompose(Promise::resolve, reason -> {
+                    throw logged(reason);
+                }));
+        assertThat(driver.await(Promise.<Object>allSettled(rethrown))).containsOnly(Settled.rejected(failure));
+        assertThat(log).hasSameSizeAs(rethrown).containsOnly(failure);
+    }
+
+    private Throwable logged(Throwable reason) {
+        log.add(reason);
+        return reason;
+    }
+
+    @Test
+    void checkedFunctionOrConsumerServesAsARejectionHandler() {
+        CheckedFunction<Throwable, String> message = Throwable::getMessage;
+        CheckedConsumer<Throwable> record = log::add;
+        Promise<String> failed = Promise.reject(failure);
+        failed.catchingAccept(record);
+        assertThat(driver.await(failed.catching(message))).isEqualTo("checked");
+        assertThat(log).containsExactly(failure);
+    }
+
+    @Test
+    void typedAcceptAndComposeTakeOnlyTheirOwnReasons() {
+        Promise<String> failed = Promise.reject(failure);
+        Promise<String> passed = failed.catchingAccept(IllegalStateException.class, log::add)
+                .catchingCompose(IllegalStateException.class, reason -> Promise.resolve("wrong"));
+        assertThat(driver.await(passed.catchingCompose(IOException.class, reason -> Promise.resolve("right"))))
+                .isEqualTo("right");
+        assertThat(log).isEmpty();
+        assertThat(driver.await(passed.catchingAccept(IOException.class, log::add)))
+                .isNull();
+        assertThat(log).containsExactly(failure);
+    }
+
+    @Test
     void finallyWaitsForItsPromiseAndKeepsTheValue() {
         assertThat(driver.await(Promise.resolve("kept").andFinallyCompose(() -> loop.sleep(7))))
                 .isEqualTo("kept");
@@ -125,6 +191,47 @@ class PromiseTest extends PortFixture {
                 Promise.all(loop.sleep(9).then(slept -> "slow"), Promise.resolve(), Promise.resolve("fast"));
         assertThat(driver.await(all)).containsExactly("slow", null, "fast");
         assertThat(driver.await(Promise.all(List.of()))).isEmpty();
+    }
+
+    @Test
+    void allWithAFunctionKeepsEachType() {
+        Promise<String> text = loop.sleep(9).then(slept -> "ab");
+        Promise<Integer> count = Promise.resolve(2);
+        Promise<String> twice = Promise.all(text, count, String::repeat);
+        Promise<String> third = Promise.all(text, count, Promise.resolve('!'), (t, n, end) -> t.repeat(n) + end);
+        Promise<List<String>> list = Promise.all(twice, third);
+        assertThat(driver.await(list)).containsExactly("abab", "abab!");
+        assertThat(reasonOf(Promise.all(rejectAfter(1, failure), count, String::repeat)))
+                .isSameAs(failure);
+        assertThat(reasonOf(Promise.all(text, count, (t, n) -> fail()))).isSameAs(failure);
+    }
+
+    @Test
+    void combinatorTakesAnyIterableAndLeavesItsArgumentAlone() {
+        List<Promise<Integer>> inputs = List.of(Promise.resolve(1), Promise.resolve(2));
+        Iterable<Promise<Integer>> plain = () -> List.copyOf(inputs).iterator();
+        assertThat(driver.await(Promise.all(plain))).containsExactly(1, 2);
+        Promise<?>[] array = inputs.toArray(Promise<?>[]::new);
+        assertThat(driver.await(Promise.<Object>all(array))).containsExactly(1, 2);
+        assertThat(array).containsExactlyElementsOf(inputs);
+    }
+
+    @Test
+    void inputThatNeverSettlesKeepsNoValueOfADecidedCombinator() {
+        Promise<Object> never = Promise.withResolvers().promise();
+        WeakReference<Object> winner =
+                new WeakReference<>(driver.await(Promise.race(never, Promise.resolve(new Object()))));
+        driver.runUntilIdle(); // A driver remembers what it last awaited.
+        untilCollected("the value", winner);
+        assertThat(never).hasToString("Promise { <pending> }");
+    }
+
+    @Test
+    void errorsOfAnAggregateAreNotItsSuppressedList() {
+        AggregateException all = (AggregateException) reasonOf(Promise.any(rejectAfter(1, failure)));
+        all.addSuppressed(new IllegalStateException("a resource failed to close"));
+        assertThat(all.errors()).containsExactly(failure);
+        assertThat(all).hasStackTraceContaining("IOException: checked");
     }
 
     @Test
@@ -252,6 +359,9 @@ class PromiseTest extends PortFixture {
                 () -> ok.then(null),
                 () -> ok.thenAccept(value -> {}, null),
                 () -> ok.catching(null, reason -> 1),
+                () -> ok.catchingAccept(Exception.class, null),
+                () -> ok.catchingCompose(null, reason -> ok),
+                () -> Promise.all(ok, ok, (CheckedBiFunction<Integer, Integer, Integer>) null),
                 () -> ok.andFinally(null))) {
             assertThatThrownBy(call).isInstanceOf(NullPointerException.class).hasMessageContaining("was given a null");
         }

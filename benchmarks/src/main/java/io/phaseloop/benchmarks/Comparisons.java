@@ -79,6 +79,7 @@ final class Comparisons {
     private void promises() {
         row("promise chain of 1,000", "Promises.chain", 1000).againstNode("promiseChain", 1.5);
         row("promise chain of 1,000,000", "Promises.chain", MILLION).againstNode("promiseChain", 3);
+        row("Promise.all of ten", "Promises.all", 10).againstNode("promiseAll", 2);
         row("Kotlin await loop", "Coroutines.awaitLoop", 1).againstNode("awaitLoop", 2);
         row("new emitter, once and emit", "Emitters.once", 1).againstNode("emitterOnce", 2);
     }
