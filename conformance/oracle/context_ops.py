@@ -27,9 +27,10 @@ class ContextOps:
         self.snapshots: list[str] = []
         self.emitters = ["e1", "e2"][: self.rng.choice([1, 1, 2])]
         self.events = self.rng.choice([["x"], ["x", "x", "error"], ["x", "y", "error"]])
+        self.reach = self.rng.choice([2, 6])
         # Each program dwells on a few subjects, so that their ops meet.
         for subject in (SIGNALS, EMITTERS, ERRORS):
-            factor = self.rng.choice([0, 1, 1, 4])
+            factor = self.rng.choice([0, 0, 1, 1, 4, 12] if subject is not ERRORS else [0, 1, 4])
             for kind in subject.keys() & generator.weights.keys():
                 generator.weights[kind] *= factor
         generator.weights["with"] = VALUES["with"]
@@ -52,15 +53,26 @@ class ContextOps:
     def caught(self, ops: list[Op]) -> list[Op]:
         return [{"op": "try", "id": self.base.new_id("try"), "do": ops}] if ops else []
 
+    def pick(self, pool: list[str]) -> str:
+        return self.base.pick(pool[-self.reach :])
+
     def op(self, kind: str, depth: int) -> Op:
         op = {"op": kind} | self.fields(kind)
         if kind in ("with", "restore", "try"):
             return op | {"do": self.base.block(depth + 1) or [self.base.op(depth + 1)]}
+        if kind == "onAbort" and self.rng.random() < 0.3:
+            return op | {"do": [self.sibling_change(op) for _ in range(self.rng.randint(1, 3))]}
         has_body = kind in ("onAbort", "newListener", *LISTENING)
         return op | {"do": self.base.block(depth + 1)} if has_body else op
 
+    def sibling_change(self, listener: Op) -> Op:
+        """Adds a listener to the same signal during its abort, or removes one of those that the program adds next."""
+        if self.rng.random() < 0.5:
+            return listener | {"id": self.base.new_id("onAbort", self.abort_listeners), "do": []}
+        return {"op": "offAbort", "target": f"onAbort{self.base.count + self.rng.randint(0, 3)}"}
+
     def fields(self, kind: str) -> Op:
-        rng, new_id, pick = self.rng, self.base.new_id, self.base.pick
+        rng, new_id, pick = self.rng, self.base.new_id, self.pick
         emitter = {"emitter": rng.choice(self.emitters)}
         event = emitter | {"event": rng.choice(self.events)}
         signal = {"signal": pick(self.signals)} if rng.random() < 0.7 else {}

@@ -3,7 +3,7 @@ package io.phaseloop;
 import static io.phaseloop.internal.Checks.required;
 
 import io.phaseloop.internal.Failures;
-import io.phaseloop.internal.ShrinkingSet;
+import io.phaseloop.internal.IntrusiveList;
 import io.phaseloop.spi.Aborts;
 import io.phaseloop.spi.CloseNotice;
 import java.lang.ref.WeakReference;
@@ -30,10 +30,10 @@ public final class AbortSignal {
     final Realm realm;
     private volatile @Nullable Throwable reason;
 
-    /** Made for the first. Guarded by the lock, because a signal that we handed out may be aborted after the loop's end. */
-    private @Nullable ShrinkingSet<Listener> listeners;
+    /** Guarded by the lock, because a signal that we handed out may be aborted after the loop's end. */
+    private final IntrusiveList<Listener> listeners = new IntrusiveList<>();
 
-    private boolean listenersCalled;
+    private boolean callsListeners;
 
     /** For a signal from {@link #timeout}, which keeps this one alive only while somebody is listening. */
     private @Nullable Expiry expiry;
@@ -184,30 +184,21 @@ public final class AbortSignal {
         return List.copyOf(oldestFirst.values());
     }
 
+    /** As in Node, a listener that is added during the abort is called too, unless none was left to call by then. */
     private synchronized void add(Listener listener) {
-        if (!listenersCalled) {
-            listeners = listeners != null ? listeners : new ShrinkingSet<>();
-            if (listeners.add(listener) && listeners.size() == 1) {
-                setListening(true);
-            }
+        if (callsListeners && listeners.size() == 0) {
+            return;
+        }
+        listeners.linkLast(listener);
+        if (listeners.size() == 1) {
+            setListening(true);
         }
     }
 
-    /** Returns whether it was there. */
-    private synchronized boolean remove(Listener listener) {
-        boolean removed = listeners != null && listeners.remove(listener);
-        if (removed && !hasListeners()) {
+    private synchronized void remove(Listener listener) {
+        if (listeners.unlink(listener) && listeners.size() == 0) {
             setListening(false);
         }
-        return removed;
-    }
-
-    private synchronized boolean hasListeners() {
-        return listeners != null && listeners.size() > 0;
-    }
-
-    private synchronized List<Listener> listeners() {
-        return listeners == null ? List.of() : listeners.toList();
     }
 
     /** A signal with listeners must hear its abort even if nobody else refers to it. */
@@ -247,21 +238,19 @@ public final class AbortSignal {
         sources = List.of();
     }
 
-    /** As in Node, a listener that is added meanwhile is called too, unless the last listener added it. */
     private void callListeners(Throwable why) {
-        boolean more = true;
-        while (more && hasListeners()) {
-            for (Listener listener : listeners()) {
-                if (remove(listener)) {
-                    more = hasListeners();
-                    listener.call(why);
-                }
-            }
+        for (Listener listener = nextListener(); listener != null; listener = nextListener()) {
+            listener.call(why);
         }
-        synchronized (this) {
-            listenersCalled = true;
-            listeners = null;
+    }
+
+    private synchronized @Nullable Listener nextListener() {
+        callsListeners = true;
+        Listener next = listeners.first();
+        if (next != null) {
+            remove(next);
         }
+        return next;
     }
 
     /** The timer of a timeout signal. As in Node, it is cancelled once nobody can tell whether it has fired. */
@@ -336,7 +325,7 @@ public final class AbortSignal {
         }
     }
 
-    private final class Listener implements Registration {
+    private final class Listener extends IntrusiveList.Node<Listener> implements Registration {
         private final Consumer<? super Throwable> callback;
         private volatile boolean closed;
 

@@ -188,15 +188,15 @@ public final class PhaseLoop implements AutoCloseable {
 
     /**
      * Runs the listener, in {@link Phase#MAIN}, each time the loop runs out of work. If it schedules more, the loop goes
-     * on. Closing skips it.
+     * on. It sees no {@link AsyncLocal} values, and closing skips it.
      */
     public Registration onBeforeExit(Runnable listener) {
-        return beforeExit.add(accept("onBeforeExit", listener), false);
+        return beforeExit.add(acceptListener("onBeforeExit", listener), false);
     }
 
     /** Like {@link #onBeforeExit}, for the next time only. */
     public Registration onceBeforeExit(Runnable listener) {
-        return beforeExit.add(accept("onceBeforeExit", listener), true);
+        return beforeExit.add(acceptListener("onceBeforeExit", listener), true);
     }
 
     /** Like {@link Promise#withResolvers}, on this loop even where a thread drives several. */
@@ -445,6 +445,12 @@ public final class PhaseLoop implements AutoCloseable {
     private Runnable accept(String method, Runnable callback) {
         thread.check(method);
         return binder.bind(method, required(callback, method, "callback"));
+    }
+
+    /** As in Node, a listener does not keep the context in which it was added. */
+    private Runnable acceptListener(String method, Runnable listener) {
+        thread.check(method);
+        return binder.observe(method, required(listener, method, "listener"), null);
     }
 
     /** A positive delay stays positive, so that closing treats it as one. */

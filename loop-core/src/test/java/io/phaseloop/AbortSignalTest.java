@@ -1,5 +1,6 @@
 package io.phaseloop;
 
+import static io.phaseloop.support.Waits.onOtherThread;
 import static io.phaseloop.support.Waits.untilCollected;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -43,6 +44,20 @@ class AbortSignalTest extends PortFixture {
         controller.abort();
         assertThat(log).isEmpty();
         assertThat(signal.reason()).isInstanceOf(AbortException.class);
+    }
+
+    @Test
+    void listenerClosedOnAnotherThreadMissesEvenTheAbortUnderWay() {
+        Registration[] second = new Registration[1];
+        signal.onAbort(reason -> onOtherThread(second[0]::close));
+        second[0] = signal.onAbort(log::add);
+        controller.abort();
+        assertThat(log).isEmpty();
+    }
+
+    @Test
+    void anyChecksTheArgumentsAfterAnAbortedOneToo() {
+        assertThatThrownBy(() -> AbortSignal.any(AbortSignal.abort(), null)).hasMessageContaining("null signal");
     }
 
     @Test

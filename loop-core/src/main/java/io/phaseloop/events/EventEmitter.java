@@ -56,8 +56,9 @@ public class EventEmitter {
     }
 
     /**
-     * Node's {@code events.once}: a promise of the event's next value. An {@link Event#ERROR} before that rejects it.
-     * Either way its listeners are removed.
+     * Node's {@code events.once}: a promise of the event's next value. An {@link Event#ERROR} before that rejects it,
+     * and so does the closing of the loop, with a {@link io.phaseloop.LoopClosedException}. In each case its listeners
+     * are removed. It does not keep the loop alive, and the loop does not keep it or this emitter.
      */
     public final <T extends @Nullable Object> Promise<T> once(Event<T> event) {
         port().checkThread("once");

@@ -1,11 +1,12 @@
 package io.phaseloop.events;
 
 import io.phaseloop.Registration;
+import io.phaseloop.internal.IntrusiveList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One listener, which is also its node in a {@link ListenerList}. Loop thread only, except for {@link #close}. */
-final class Listener<T extends @Nullable Object> implements Registration {
+final class Listener<T extends @Nullable Object> extends IntrusiveList.Node<Listener<?>> implements Registration {
     private final EventEmitter emitter;
     final Consumer<? super T> callback;
     private final boolean once;
@@ -15,12 +16,6 @@ final class Listener<T extends @Nullable Object> implements Registration {
     /** Null once it has been removed. */
     @Nullable
     ListenerList list;
-
-    @Nullable
-    Listener<?> previous;
-
-    @Nullable
-    Listener<?> next;
 
     /** Grows along the list. */
     long position;

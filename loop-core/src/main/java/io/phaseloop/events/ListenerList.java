@@ -1,5 +1,6 @@
 package io.phaseloop.events;
 
+import io.phaseloop.internal.IntrusiveList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.NavigableSet;
@@ -10,14 +11,11 @@ import org.jspecify.annotations.Nullable;
  * The listeners of one event, in order. No change copies or searches more than a few, so adding and removing many stays
  * cheap in any order, also during an emit. Loop thread only.
  */
-final class ListenerList {
+final class ListenerList extends IntrusiveList<Listener<?>> {
     private static final int LONGEST_SEARCH = 16;
     private static final Comparator<Listener<?>> BY_POSITION = (a, b) -> Long.compare(a.position, b.position);
 
     final Event<?> event;
-    private @Nullable Listener<?> first;
-    private @Nullable Listener<?> last;
-    private int size;
 
     /** What emits iterate over. Null after a change, until the next emit to several listeners. */
     private Listener<?> @Nullable [] snapshot;
@@ -29,22 +27,15 @@ final class ListenerList {
         this.event = event;
     }
 
-    int size() {
-        return size;
-    }
-
     void add(Listener<?> listener, boolean prepends) {
+        Listener<?> neighbour = prepends ? first() : last();
+        listener.position = neighbour == null ? 0 : neighbour.position + (prepends ? -1 : 1);
         if (prepends) {
-            listener.position = first == null ? 0 : first.position - 1;
-            link(listener, first);
-            link(null, listener);
+            linkFirst(listener);
         } else {
-            listener.position = last == null ? 0 : last.position + 1;
-            link(last, listener);
-            link(listener, null);
+            linkLast(listener);
         }
         listener.list = this;
-        size++;
         snapshot = null;
         if (byCallback != null) {
             index(byCallback, listener);
@@ -52,11 +43,8 @@ final class ListenerList {
     }
 
     void remove(Listener<?> listener) {
-        link(listener.previous, listener.next);
-        listener.previous = null;
-        listener.next = null;
+        unlink(listener);
         listener.list = null;
-        size--;
         snapshot = null;
         if (byCallback != null) {
             byCallback.computeIfPresent(
@@ -66,14 +54,15 @@ final class ListenerList {
 
     /** One at a time, so that a registration that outlives its listener retains no other. */
     void removeAll() {
-        while (first != null) {
+        for (Listener<?> first = first(); first != null; first = first()) {
             first.remove();
         }
     }
 
     /** Calls those that are here now, and returns whether any was called. */
     boolean call(@Nullable Object value) {
-        if (first != null && size == 1) {
+        Listener<?> first = first();
+        if (first != null && size() == 1) {
             return call(first, value);
         }
         boolean heard = false;
@@ -85,16 +74,16 @@ final class ListenerList {
 
     @Nullable
     Listener<?> lastOf(Object callback) {
-        if (byCallback == null && size <= LONGEST_SEARCH) {
-            Listener<?> listener = last;
+        if (byCallback == null && size() <= LONGEST_SEARCH) {
+            Listener<?> listener = last();
             while (listener != null && listener.callback != callback) {
-                listener = listener.previous;
+                listener = listener.previous();
             }
             return listener;
         }
         if (byCallback == null) {
-            byCallback = new IdentityHashMap<>(size);
-            for (Listener<?> listener = first; listener != null; listener = listener.next) {
+            byCallback = new IdentityHashMap<>(size());
+            for (Listener<?> listener = first(); listener != null; listener = listener.next()) {
                 index(byCallback, listener);
             }
         }
@@ -109,28 +98,14 @@ final class ListenerList {
 
     private Listener<?>[] snapshot() {
         if (snapshot == null) {
-            Listener<?>[] all = new Listener<?>[size];
+            Listener<?>[] all = new Listener<?>[size()];
             int count = 0;
-            for (Listener<?> listener = first; listener != null; listener = listener.next) {
+            for (Listener<?> listener = first(); listener != null; listener = listener.next()) {
                 all[count++] = listener;
             }
             snapshot = all;
         }
         return snapshot;
-    }
-
-    /** Makes the two neighbours. Null stands for an end of the list. */
-    private void link(@Nullable Listener<?> before, @Nullable Listener<?> after) {
-        if (before == null) {
-            first = after;
-        } else {
-            before.next = after;
-        }
-        if (after == null) {
-            last = before;
-        } else {
-            after.previous = before;
-        }
     }
 
     private static void index(IdentityHashMap<Object, NavigableSet<Listener<?>>> index, Listener<?> listener) {

@@ -38,7 +38,10 @@ final class NextEvent<T extends @Nullable Object> implements CloseNotice {
 
     /** In Node's order, which {@link EventEmitter#listenerAdded} can see. What that throws rejects the promise. */
     private void listen(EventEmitter emitter, Event<T> event, @Nullable AbortSignal signal) {
-        listeners.add(emitter.port().onClose(this));
+        // Like a sleep, a wait that begins after the cut does not fail, so that a retry loop cannot spin.
+        if (!emitter.port().isCut()) {
+            listeners.add(emitter.port().onClose(this));
+        }
         try {
             listeners.add(emitter.once(event, value -> finish(Settled.fulfilled(value))));
             if (event != Event.ERROR) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.phaseloop.AbortSignal;
+import io.phaseloop.LoopClosedException;
 import io.phaseloop.LoopDriver;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.PortFixture;
@@ -94,6 +95,48 @@ class EventEmitterTest extends PortFixture {
                 next.catchingAccept(reason -> {});
             }
         }
+    }
+
+    @Test
+    void closingRejectsAWaitingPromiseAndThatIsNotUnhandled() {
+        emitter.once(DATA).andFinally(() -> log.add(emitter.eventNames()));
+        emitter.once(DATA).catchingAccept(LoopClosedException.class, reason -> log.add("closed"));
+        driver.runUntilIdle();
+        System.gc();
+        driver.close();
+        assertThat(log).containsExactly(List.of(), "closed");
+    }
+
+    @Test
+    void retryAfterTheCutDoesNotSpinAndStillHearsTheEvent() {
+        retry();
+        emitter.once(DATA).catchingAccept(reason -> loop.queueCloseCallback(() -> emitter.emit(DATA, 7)));
+        driver.close();
+        assertThat(log).containsExactly("retry", 7);
+    }
+
+    private void retry() {
+        emitter.once(DATA).thenAccept(log::add, reason -> {
+            log.add("retry");
+            retry();
+        });
+    }
+
+    @Test
+    void promiseStaysPendingWhenTheLoopRunsDry() {
+        List<Object> kept = new ArrayList<>();
+        PhaseLoop.run(dry -> {
+            EventEmitter silent = new EventEmitter();
+            kept.addAll(List.of(silent.once(DATA), silent));
+        });
+        assertThat(kept.get(0)).hasToString("Promise { <pending> }");
+    }
+
+    @Test
+    void waitingPromiseIsCollectedWithItsEmitter() {
+        WeakReference<Promise<Integer>> waiting = new WeakReference<>(new EventEmitter().once(DATA));
+        driver.runUntilIdle();
+        untilCollected("the promise", waiting);
     }
 
     @Test

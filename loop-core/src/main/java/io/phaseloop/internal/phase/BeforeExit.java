@@ -47,7 +47,9 @@ public final class BeforeExit {
 
         @Override
         public void close() {
-            closedElsewhere = !thread.inLoop();
+            if (!thread.inLoop()) {
+                closedElsewhere = true;
+            }
             thread.runOrDeliver(() -> listeners.remove(this));
         }
     }
