@@ -158,8 +158,8 @@ public final class LoopBuilder {
     }
 
     /**
-     * How long a virtual loop waits in real time for offloaded work, or in {@link LoopDriver#await}, before it aborts
-     * and names what it was waiting for. The default is 10 s.
+     * How long a virtual loop waits in real time before it aborts and names what it was waiting for: for each piece of
+     * offloaded work, and in all for other threads and sockets during one run or advance. The default is 10 s.
      */
     public LoopBuilder realTimeLimit(Duration limit) {
         this.realTimeLimit = positive(limit, "realTimeLimit");
@@ -210,7 +210,7 @@ public final class LoopBuilder {
         ThreadState.refuseNesting("driver");
         if (!(requireNonNullElseGet(clock, VirtualClock::new) instanceof VirtualClock virtual)) {
             throw new IllegalStateException("driver() cannot advance the real clock that this builder was given."
-                    + " Pass a VirtualClock or no clock, or use run() or start().");
+                    + " Pass no clock or a VirtualClock, which may be followingRealTime(), or use run() or start().");
         }
         Engine engine = engineOnThisThread(Mode.DRIVEN, virtual);
         PhaseLoop loop = new PhaseLoop(engine);

@@ -15,6 +15,7 @@ import io.phaseloop.internal.thread.ThreadState;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * <p>The thread that made the driver is the loop's thread, and the only one that may advance it. Its code before the
  * first advance is {@link Phase#MAIN}. The loop pauses only in the poll phase, so code between advances is one poll
  * callback, drained when the next advance begins. Running dry does not end the loop.
+ *
+ * <p>With {@link VirtualClock#followingRealTime()}, the loop sleeps where it would move the clock, and serves sockets and
+ * other threads meanwhile. An advance may then take {@link LoopBuilder#realTimeLimit} more than it was asked to.
  *
  * <p>An uncaught exception or unhandled rejection aborts the loop, and the advance throws it.
  */
@@ -33,6 +37,7 @@ public final class LoopDriver implements AutoCloseable {
     private final LoopState state;
     private final VirtualClock clock;
     private final VirtualPace pace;
+    private final boolean followsRealTime;
 
     LoopDriver(LoopHost host, PhaseLoop loop, Engine engine, VirtualClock clock) {
         this.host = host;
@@ -41,6 +46,7 @@ public final class LoopDriver implements AutoCloseable {
         this.state = engine.state;
         this.clock = clock;
         this.pace = (VirtualPace) engine.pace;
+        this.followsRealTime = clock.time().followsRealTime();
         host.becomeCurrent();
     }
 
@@ -85,20 +91,31 @@ public final class LoopDriver implements AutoCloseable {
         advanceTo("advanceTo", Nanos.of(notNegative(elapsed, "advanceTo")));
     }
 
-    private void advanceTo(String method, long nanos) {
-        long target = Math.min(nanos, VirtualTime.END_OF_TIME);
-        advance(method, new Goal() {
+    /**
+     * Like {@link #advanceTo}, but the clock moves only while a timer is set. So the time that is left can go to a timer
+     * that another thread has yet to cause.
+     */
+    public void advanceUpTo(Duration elapsed) {
+        long target = reachable(Nanos.of(notNegative(elapsed, "advanceUpTo")));
+        advance("advanceUpTo", new Until(target) {
             @Override
-            public boolean pausesBefore(boolean ready, long wakeNanos) {
-                return wakeNanos > target && (!ready || clock.nanoTime() > target);
-            }
-
-            @Override
-            public boolean isDeadline() {
-                return true;
+            boolean movesClock() {
+                return followsRealTime || pace.hasTimers();
             }
         });
-        pace.sleepUntil(target);
+        if (thread.inLoop() && pace.hasTimers()) {
+            pace.jumpTo(target);
+        }
+    }
+
+    private void advanceTo(String method, long nanos) {
+        long target = reachable(nanos);
+        advance(method, new Until(target));
+        pace.jumpTo(target);
+    }
+
+    private static long reachable(long nanos) {
+        return Math.min(nanos, VirtualTime.END_OF_TIME);
     }
 
     /**
@@ -109,7 +126,12 @@ public final class LoopDriver implements AutoCloseable {
         advance("runUntilIdle", new Goal() {
             @Override
             public boolean pausesBefore(boolean ready, long wakeNanos) {
-                return !ready && (wakeNanos == Nanos.NEVER || !pace.hasReferencedTimers());
+                return !ready && !pace.hasWorkAhead();
+            }
+
+            @Override
+            public String awaited() {
+                return "its timers and offloaded work";
             }
         });
     }
@@ -128,7 +150,9 @@ public final class LoopDriver implements AutoCloseable {
             }
 
             @Override
-            public void awaitOutside(VirtualPace waiting) {}
+            public @Nullable String awaited() {
+                return null;
+            }
         });
     }
 
@@ -158,14 +182,55 @@ public final class LoopDriver implements AutoCloseable {
             }
 
             @Override
-            public void awaitOutside(VirtualPace waiting) {
-                waiting.awaitWithinLimit("what await() was given");
+            public String awaited() {
+                return "what await() was given";
             }
         });
         if (!outcome.isDone()) {
             throw state.closedException("what await() was given had completed");
         }
         return outcome.join().getOrThrow();
+    }
+
+    /**
+     * For a test helper with a thread of its own: runs until that thread has completed {@code done}, waiting as
+     * {@link #await(Promise)} does. A virtual clock moves only while a timer is set, and never beyond {@code elapsed}. The
+     * completion itself is no event of the loop's.
+     */
+    public void awaitUpTo(Duration elapsed, CompletableFuture<?> done) {
+        long target = reachable(Nanos.of(notNegative(elapsed, "awaitUpTo")));
+        var unused = required(done, "awaitUpTo", "future")
+                .whenComplete((value, failure) -> LockSupport.unpark(thread.thread()));
+        advance("awaitUpTo", new Goal() {
+            @Override
+            public boolean isReached() {
+                return done.isDone();
+            }
+
+            @Override
+            public long wakeNanos(long alarmNanos) {
+                if (followsRealTime) {
+                    return alarmNanos;
+                }
+                return pace.hasTimers() ? noLaterThan(target, alarmNanos) : Nanos.NEVER;
+            }
+
+            @Override
+            public String awaited() {
+                return "a signal, with all " + elapsed.toMillis() + " ms of virtual time that were granted";
+            }
+        });
+        if (!done.isDone()) {
+            throw state.closedException("what awaitUpTo() was given had completed");
+        }
+    }
+
+    /** The alarm, or else the target, or never once the clock is there. */
+    private long noLaterThan(long target, long alarmNanos) {
+        if (alarmNanos <= target) {
+            return alarmNanos;
+        }
+        return clock.nanoTime() < target ? target : Nanos.NEVER;
     }
 
     /** Closes the loop as {@link PhaseLoop#shutdownNow()} does, and runs it to its end. A second call does nothing. */
@@ -187,5 +252,43 @@ public final class LoopDriver implements AutoCloseable {
     private void checkMayAdvance(String method) {
         thread.check(method);
         ThreadState.refuseNesting(method);
+    }
+
+    /** Runs what is due by a time. A virtual clock pauses short of it, to make no iteration for the last jump. */
+    private class Until implements Goal {
+        private final long target;
+        private final long askedNanos;
+
+        Until(long target) {
+            this.target = target;
+            this.askedNanos = Math.max(0, target - clock.nanoTime());
+        }
+
+        boolean movesClock() {
+            return true;
+        }
+
+        @Override
+        public long wakeNanos(long alarmNanos) {
+            if (!movesClock()) {
+                return Nanos.NEVER;
+            }
+            return followsRealTime ? noLaterThan(target, alarmNanos) : alarmNanos;
+        }
+
+        @Override
+        public boolean pausesBefore(boolean ready, long wakeNanos) {
+            return wakeNanos > target && (!ready || (!followsRealTime && clock.nanoTime() > target));
+        }
+
+        @Override
+        public long askedNanos() {
+            return askedNanos;
+        }
+
+        @Override
+        public String awaited() {
+            return "its callbacks to stop coming";
+        }
     }
 }

@@ -23,7 +23,19 @@ public final class VirtualClock extends LoopClock {
 
     /** A clock that loses time where {@code stalls} says, as a real machine may at any moment. */
     public VirtualClock(Stalls stalls) {
-        this.time = new VirtualTime(required(stalls, "VirtualClock", "stalls"));
+        this(new VirtualTime(required(stalls, "VirtualClock", "stalls"), false));
+    }
+
+    private VirtualClock(VirtualTime time) {
+        this.time = time;
+    }
+
+    /**
+     * A clock that starts at zero and then keeps up with real time, so that a driven loop can wait for a real socket or
+     * database with its deadlines running. It never jumps, and does not stand still for offloaded work.
+     */
+    public static VirtualClock followingRealTime() {
+        return new VirtualClock(new VirtualTime(reading -> 0, true));
     }
 
     /** Pretends that the current callback takes this long. Nothing else runs meanwhile. Call it on the loop's thread. */
@@ -43,7 +55,7 @@ public final class VirtualClock extends LoopClock {
 
     @Override
     public long currentTimeMillis() {
-        return Nanos.floorMillis(nanoTime());
+        return time.followsRealTime() ? System.currentTimeMillis() : Nanos.floorMillis(nanoTime());
     }
 
     @Override
@@ -61,7 +73,19 @@ public final class VirtualClock extends LoopClock {
         TIMERS_PHASE
     }
 
-    /** Decides where time passes unasked, for test tools. Called on the loop's thread. */
+    /** What a loop can wait for, besides its timers. */
+    public enum Wait {
+        /** Work that it has given to an executor. */
+        OFFLOAD,
+        /** A {@code CompletionStage}. */
+        STAGE,
+        /** A library's source, which may signal on the loop's thread or on another. */
+        SOURCE,
+        /** A socket or another channel. */
+        CHANNEL
+    }
+
+    /** Decides where time passes unasked, for test tools. Called on the loop's thread, unless noted. */
     @FunctionalInterface
     public interface Stalls {
         /** How long the machine stalls just before this reading. */
@@ -77,5 +101,17 @@ public final class VirtualClock extends LoopClock {
         default boolean outlastsPoll(long sleepNanos) {
             return false;
         }
+
+        /** A timer has been set. If it is backdated, its delay does not count from the last reading. */
+        default void timerSet(long deadlineNanos, boolean backdated) {}
+
+        /** The clock has jumped, where a real loop would have slept. */
+        default void slept() {}
+
+        /** A loop with a listener has begun to wait for something. Called on the thread that made the call. */
+        default void waitBegins(Wait wait, Origin origin) {}
+
+        /** A task or completion is about to be queued for the poll phase. Called on the thread that queues it. */
+        default void beforePosting() {}
     }
 }

@@ -6,7 +6,6 @@ import io.phaseloop.coroutines.runTest
 import io.phaseloop.reactor.ReactorTesting
 import io.phaseloop.rxjava.RxTesting
 import io.reactivex.rxjava3.core.Completable
-import java.io.IOException
 import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.Dispatchers
 import kotlinx.coroutines.launch
@@ -21,7 +20,7 @@ import reactor.core.publisher.Mono
 /** With the kit on the class path, each adapter's helper hears what a library would only log, on a bare driver too. */
 class KitHelpersTest {
     private val driver = PhaseLoop.builder().driver()
-    private val boom = IOException("expected by the test")
+    private val boom = IllegalStateException("expected by the test")
 
     @AfterEach fun close() = driver.close()
 
@@ -45,7 +44,6 @@ class KitHelpersTest {
     fun verifierThrowsADroppedError() {
         val source = Mono.fromRunnable<Int> { Mono.error<Int>(boom).subscribe() }
 
-        assertThatThrownBy { ReactorTesting.verifier(driver) { source }.verifyComplete() }
-            .hasMessageContaining(boom.message)
+        assertThatThrownBy { ReactorTesting.verifier(driver) { source }.verifyComplete() }.isSameAs(boom)
     }
 }

@@ -1,6 +1,7 @@
 package io.phaseloop.conformance
 
 import io.phaseloop.PhaseLoop
+import io.phaseloop.coroutines.await
 import io.phaseloop.coroutines.dispatchers
 import io.phaseloop.coroutines.runTest
 import io.phaseloop.fs.LoopFiles
@@ -9,6 +10,7 @@ import io.phaseloop.rxjava.RxLoop
 import io.phaseloop.test.OrderLog
 import io.phaseloop.test.RaceExplorer
 import io.phaseloop.test.Scenario
+import io.phaseloop.test.StandIn
 import io.reactivex.rxjava3.core.Single
 import java.nio.file.Files
 import java.nio.file.Path
@@ -16,6 +18,7 @@ import java.time.Duration
 import java.util.concurrent.TimeUnit.MILLISECONDS
 import kotlinx.coroutines.delay
 import kotlinx.coroutines.launch
+import kotlinx.coroutines.withTimeoutOrNull
 import org.assertj.core.api.Assertions.assertThat
 import org.junit.jupiter.api.Test
 import org.junit.jupiter.api.io.TempDir
@@ -73,6 +76,13 @@ class PlantedRacesTest {
                 delay(1)
                 log.record("read $state")
             }
+        }
+
+    @Test
+    fun standInCanLoseToACoroutinesTimeout() =
+        assertRace(listOf("answer"), listOf("null")) { driver, log ->
+            val service = StandIn(driver.loop(), "service") { "answer" }
+            driver.runTest { log.record("${withTimeoutOrNull(2000) { service.call().await() }}") }
         }
 
     @Test

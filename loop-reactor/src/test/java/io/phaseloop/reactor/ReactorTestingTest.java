@@ -4,14 +4,18 @@ import static io.phaseloop.reactor.ReactorTesting.verifier;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.phaseloop.LoopDriver;
 import io.phaseloop.Phase;
+import io.phaseloop.PhaseLoop;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
+import reactor.test.StepVerifier;
 import reactor.util.retry.Retry;
 
 class ReactorTestingTest extends OnDrivenLoop {
@@ -65,6 +69,72 @@ class ReactorTestingTest extends OnDrivenLoop {
                 .expectNext("pushed")
                 .expectComplete()
                 .verify(PATIENCE);
+    }
+
+    @Test
+    void timeGrantedBeforeARealFutureIsCreditForTheDelayThatFollowsIt() {
+        CompletableFuture<String> future = new CompletableFuture<>();
+        verifier(
+                        driver,
+                        () -> Mono.delay(HOUR)
+                                .then(Mono.fromFuture(future))
+                                .delayElement(HOUR)
+                                .map(value -> driver.clock().elapsed()))
+                .thenAwait(HOUR.multipliedBy(3))
+                .then(() -> future.completeAsync(() -> "late"))
+                .expectNext(HOUR.multipliedBy(2))
+                .verifyComplete();
+        assertThat(driver.clock().elapsed()).isEqualTo(HOUR.multipliedBy(3));
+    }
+
+    @Test
+    void clockNeverMovesMoreThanWasAskedAndTheWaitHasALimit() {
+        try (LoopDriver hasty =
+                PhaseLoop.builder().realTimeLimit(Duration.ofMillis(50)).driver()) {
+            assertThatThrownBy(() -> verifier(hasty, () -> Mono.delay(HOUR.plusMillis(1)))
+                            .thenAwait(HOUR)
+                            .expectNext(0L)
+                            .verifyComplete())
+                    .hasMessageContainingAll(
+                            "50 ms of real time", "3600000 ms of virtual time", "timeout of 3600001 ms");
+            assertThat(hasty.clock().elapsed()).isEqualTo(HOUR);
+        }
+        verifier(driver, () -> Mono.just(1)).expectNext(1).verifyComplete();
+    }
+
+    @Test
+    void loopRunsAfterAStepUnlessAnotherStepIsToActFirst() {
+        Sinks.Many<String> sink = Sinks.many().multicast().directBestEffort();
+        Flux<String> hopping = sink.asFlux().transform(ReactorLoop.emitOn(on.check()));
+        verifier(driver, () -> hopping)
+                .then(() -> sink.tryEmitNext("heard").orThrow())
+                .expectNext("heard")
+                .then(() -> loop.setImmediate(() -> log.add("queued")))
+                .then(() -> log.add("second step"))
+                .thenCancel()
+                .verify();
+        driver.runUntilIdle();
+        assertThat(log).containsExactly("second step", "queued");
+        assertThatThrownBy(() -> verifier(driver, () -> hopping)
+                        .expectSubscription()
+                        .then(() -> sink.tryEmitNext("too soon").orThrow())
+                        .expectNoEvent(HOUR)
+                        .expectNext("too soon")
+                        .thenCancel()
+                        .verify())
+                .hasMessageContaining("expected no event");
+    }
+
+    @Test
+    void verifyLaterSubscribesNowAndDrivesWhenItIsVerified() {
+        StepVerifier later = verifier(driver, () -> Mono.delay(HOUR).doOnSubscribe(ignored -> note("subscribed")))
+                .thenAwait(HOUR)
+                .expectNext(0L)
+                .expectComplete()
+                .verifyLater();
+        assertThat(log).containsExactly("subscribed MAIN");
+        assertThatThrownBy(() -> verifier(driver, Mono::empty).verifyComplete()).hasMessageContaining("verify() first");
+        later.verifyThenAssertThat().hasNotDroppedElements();
     }
 
     @Test

@@ -3,8 +3,11 @@ package io.phaseloop.test;
 import static io.phaseloop.spi.Arguments.required;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -17,16 +20,20 @@ import org.jspecify.annotations.Nullable;
  */
 final class Choices {
     private static final String NO_DETOUR = "plain";
-    private static final Pattern DETOUR = Pattern.compile("([sw])(\\d{1,9}):([1-9]\\d{0,9})");
+    private static final Pattern DETOUR = Pattern.compile("([swd])(\\d{1,9}):([1-9]\\d{0,9})");
+    private static final int MOST_LEFT_TO_CHANCE = 10;
 
     /** A fork where the clock may stall. Option n is n ms. */
     static final char STALL = 's';
 
-    /** A fork where offloaded work may finish. */
+    /** A fork where outside work may finish, or fail. */
     static final char WORK = 'w';
 
-    /** A place where a run could go another way. */
-    record Fork(char kind, int lastOption) {}
+    /** A fork where the loop sleeps until outside work finishes. Option n is n ms. */
+    static final char DELAY = 'd';
+
+    /** A place where a run could go another way, and the way that it went. */
+    record Fork(char kind, int index, int lastOption, int option) {}
 
     /** The option taken at one fork, when it is not the plain one. */
     record Detour(char kind, int fork, int option) {
@@ -41,8 +48,10 @@ final class Choices {
     private final double detourChance;
     private final List<Fork> forks = new ArrayList<>();
     private final List<Detour> taken = new ArrayList<>();
+    private final Set<Detour> alternatives = new LinkedHashSet<>();
+    private final Set<String> uncontrolled = new CopyOnWriteArraySet<>();
+    private @Nullable String cutShort;
     private int millisLeft;
-    private volatile @Nullable String uncontrolled;
 
     private Choices(int stallMillis, List<Detour> planned, @Nullable SplittableRandom random, double detourChance) {
         this.millisLeft = stallMillis;
@@ -75,48 +84,88 @@ final class Choices {
         return planned(Integer.MAX_VALUE, detours);
     }
 
-    /** Returns an option from 0 to {@code lastOption}. */
-    int choose(char kind, int lastOption) {
-        int fork = forks.size();
-        forks.add(new Fork(kind, lastOption));
+    /** A fork whose options, from 0 to {@code lastOption}, are each worth a run. */
+    int chooseAmong(int lastOption) {
+        Fork fork = choose(WORK, lastOption);
+        if (fork.option() == 0 && taken.size() >= planned.size()) {
+            for (int option = 1; option <= lastOption; option++) {
+                propose(fork, option);
+            }
+        }
+        return fork.option();
+    }
+
+    /** A fork whose options are worth a run only if they are {@linkplain #propose proposed}. */
+    Fork chooseStall() {
+        Fork fork = choose(STALL, millisLeft);
+        millisLeft -= fork.option();
+        return fork;
+    }
+
+    /** Like {@link #chooseStall}, but it takes nothing from the allowance. */
+    Fork chooseDelay(long mostMillis) {
+        return choose(DELAY, (int) Math.min(mostMillis, Integer.MAX_VALUE));
+    }
+
+    private Fork choose(char kind, int lastOption) {
+        int index = forks.size();
         int option = 0;
         if (taken.size() < planned.size()) {
             Detour next = planned.get(taken.size());
-            option = next.fork() == fork && next.kind() == kind && next.option() <= lastOption ? next.option() : 0;
+            option = next.fork() == index && next.kind() == kind && next.option() <= lastOption ? next.option() : 0;
         } else if (random != null && lastOption > 0 && random.nextDouble() < detourChance) {
             option = 1 + random.nextInt(lastOption);
         }
         if (option > 0) {
-            taken.add(new Detour(kind, fork, option));
+            taken.add(new Detour(kind, index, option));
         }
-        return option;
+        Fork fork = new Fork(kind, index, lastOption, option);
+        forks.add(fork);
+        return fork;
     }
 
-    /** What is left of the stall allowance. */
-    int millisLeft() {
-        return millisLeft;
+    /** Notes that the run could differ with this option at a fork that it has passed, if the fork has that option. */
+    void propose(Fork fork, long option) {
+        if (option > fork.option() && option <= fork.lastOption()) {
+            alternatives.add(new Detour(fork.kind(), fork.index(), (int) option));
+        }
     }
 
-    void spend(int millis) {
-        millisLeft -= millis;
+    /** The proposed timings: each is this one up to some fork, and then one more detour. */
+    Iterable<List<Detour>> successors() {
+        return () -> alternatives.stream()
+                .map(last -> {
+                    List<Detour> detours = new ArrayList<>(taken);
+                    detours.removeIf(detour -> detour.fork() >= last.fork());
+                    detours.add(last);
+                    return List.copyOf(detours);
+                })
+                .iterator();
     }
 
-    /** Any thread. Notes a call whose timing was left to chance, so that the search does not claim to be exhaustive. */
-    void leftToChance(String call) {
-        uncontrolled = call;
+    /** Any thread. Notes work whose timing was left to chance, so that the search does not claim to be exhaustive. */
+    void leftToChance(String work) {
+        if (uncontrolled.size() < MOST_LEFT_TO_CHANCE) {
+            uncontrolled.add(work);
+        }
+    }
+
+    Set<String> uncontrolled() {
+        return uncontrolled;
+    }
+
+    /** Notes work that was made to finish although the timers would go on, perhaps for ever. */
+    void cutShort(String work) {
+        cutShort = work;
     }
 
     @Nullable
-    String uncontrolled() {
-        return uncontrolled;
+    String cutShort() {
+        return cutShort;
     }
 
     List<Fork> forks() {
         return forks;
-    }
-
-    List<Detour> planned() {
-        return planned;
     }
 
     /** Names the run before it has happened. */
@@ -128,8 +177,9 @@ final class Choices {
         return tokenOf(taken);
     }
 
+    /** A run cannot be held to its plan once other threads have a say. */
     void checkAllFitted() {
-        if (taken.size() < planned.size()) {
+        if (taken.size() < planned.size() && uncontrolled.isEmpty()) {
             throw new IllegalStateException("The timing \"" + tokenOf(planned)
                     + "\" does not fit this run, which had no"
                     + " place for " + planned.get(taken.size()) + ". Either the code has changed since that token was"

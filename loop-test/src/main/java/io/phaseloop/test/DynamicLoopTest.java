@@ -2,6 +2,7 @@ package io.phaseloop.test;
 
 import static io.phaseloop.spi.Arguments.required;
 
+import io.phaseloop.VirtualClock;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.function.Executable;
 
@@ -21,7 +22,7 @@ public final class DynamicLoopTest {
         /** For a factory with no annotation. Otherwise the extension calls {@link #runOn}. */
         @Override
         public void execute() {
-            runOn(new Trial(name, Limits.DEFAULT, null));
+            runOn(new Trial(name, Limits.DEFAULT, new VirtualClock()));
         }
 
         void runOn(TestLoop test) {

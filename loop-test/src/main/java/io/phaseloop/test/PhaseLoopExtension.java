@@ -2,6 +2,7 @@ package io.phaseloop.test;
 
 import io.phaseloop.LoopDriver;
 import io.phaseloop.PhaseLoop;
+import io.phaseloop.VirtualClock;
 import io.phaseloop.test.internal.SuspendingMethods;
 import java.lang.reflect.Method;
 import java.time.Duration;
@@ -143,19 +144,22 @@ public final class PhaseLoopExtension
     }
 
     private static TestLoop open(String name, ExtensionContext context) throws InterruptedException {
-        Limits limits = nearestAnnotation(context)
-                .map(test -> new Limits(test.runawayLimit(), Duration.ofMillis(test.realTimeLimitMillis())))
+        Optional<PhaseLoopTest> options = nearestAnnotation(context);
+        Limits limits = options.map(
+                        test -> new Limits(test.runawayLimit(), Duration.ofMillis(test.realTimeLimitMillis())))
                 .orElse(Limits.DEFAULT);
         Choices choices = context.getStore(NAMESPACE).get(Choices.class, Choices.class);
-        if (choices == null) {
-            for (SharedLoop.Source source : ServiceLoader.load(SharedLoop.Source.class)) {
-                Optional<SharedLoop> shared = source.loopFor(context);
-                if (shared.isPresent()) {
-                    return shared.get().takeTurn(limits.realTime());
-                }
+        if (choices != null) {
+            return new Trial(name, limits, choices);
+        }
+        for (SharedLoop.Source source : ServiceLoader.load(SharedLoop.Source.class)) {
+            Optional<SharedLoop> shared = source.loopFor(context);
+            if (shared.isPresent()) {
+                return shared.get().takeTurn(limits.realTime());
             }
         }
-        return new Trial(name, limits, choices);
+        boolean real = options.filter(PhaseLoopTest::realClock).isPresent();
+        return new Trial(name, limits, real ? VirtualClock.followingRealTime() : new VirtualClock());
     }
 
     private static Optional<TestLoop> current(ExtensionContext context) {

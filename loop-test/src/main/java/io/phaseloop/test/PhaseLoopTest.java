@@ -28,6 +28,12 @@ public @interface PhaseLoopTest {
     /** How many nextTicks and microtasks one drain may add to itself, and how many iterations one advance may take. */
     int runawayLimit() default Limits.RUNAWAY;
 
-    /** How long, in real milliseconds, the loop waits for work on other threads. */
+    /** How long, in real milliseconds, the test may wait for another thread or a socket, or block its own thread. */
     long realTimeLimitMillis() default Limits.REAL_TIME_MILLIS;
+
+    /**
+     * Whether timers take real time, for a test against a real socket or database. On virtual time their deadlines would
+     * pass before any answer came. {@link ExploreRaces} always uses virtual time.
+     */
+    boolean realClock() default false;
 }

@@ -10,7 +10,8 @@ import org.opentest4j.AssertionFailedError;
 
 /**
  * Tells a guaranteed order from a lucky one, by running a scenario under every timing that Node could give it within a
- * bound: the clock stalls wherever that can matter, and offloaded work finishes early, late and in any order.
+ * bound: the clock stalls wherever that can matter, and offloaded work and each {@link StandIn} finish in any order,
+ * before or after each timer, however long. It tries only the amounts of time that can change a run.
  *
  * <p>It tries the timings that differ least from the plainest first, up to {@link #maxRuns}. If that is not all of them,
  * it adds {@link #randomRuns}. A run fails as a {@link PhaseLoopTest} does, which ends the search with an error that
@@ -33,7 +34,7 @@ public final class RaceExplorer {
         this.limits = limits;
     }
 
-    /** How many milliseconds one run may lose in total, to stalls and to slow offloaded work. It may be 0. */
+    /** How many milliseconds one run may lose to stalls, in total. It may be 0. Slow outside work takes none of it. */
     public RaceExplorer stallMillis(int millis) {
         return new RaceExplorer(new Bounds(millis, bounds.maxRuns(), bounds.randomRuns(), bounds.seed()), limits);
     }

@@ -1,32 +1,34 @@
 package io.phaseloop.test;
 
 import io.phaseloop.test.Choices.Detour;
-import io.phaseloop.test.Choices.Fork;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Queue;
+import java.util.Set;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Yields the timings to try. Each must be run before the next is asked for, because only a run shows where it forks.
- *
- * <p>The search is breadth first: a run's successors each add one detour after its last. So no timing comes twice, and
- * an order is first met under its simplest one.
+ * Yields the timings to try. Each must be run before the next is asked for, because only a run shows how it could have
+ * differed. The search is breadth first and tries no timing twice, so an order is first met under a simple one.
  */
 final class Search implements Iterator<Choices> {
     private final Bounds bounds;
     private final SplittableRandom random;
     private final Queue<List<Detour>> waiting = new ArrayDeque<>(List.of(List.of()));
-    private @Nullable Choices unexpanded;
+    private final Set<List<Detour>> known = new HashSet<>(waiting);
+    private final Set<String> uncontrolled = new LinkedHashSet<>();
+    private @Nullable String cutShort;
+    private @Nullable Choices lastRun;
     private int systematicRuns;
     private int randomRuns;
     private int mostForks = 1;
     private boolean overflowed;
-    private @Nullable String uncontrolled;
 
     Search(Bounds bounds) {
         this.bounds = bounds;
@@ -35,10 +37,9 @@ final class Search implements Iterator<Choices> {
 
     @Override
     public boolean hasNext() {
-        if (unexpanded != null) {
-            queueSuccessors(unexpanded);
-            uncontrolled = uncontrolled == null ? unexpanded.uncontrolled() : uncontrolled;
-            unexpanded = null;
+        if (lastRun != null) {
+            learnFrom(lastRun);
+            lastRun = null;
         }
         return !waiting.isEmpty() || (overflowed && randomRuns < bounds.randomRuns());
     }
@@ -48,30 +49,37 @@ final class Search implements Iterator<Choices> {
         if (!hasNext()) {
             throw new NoSuchElementException();
         }
+        Choices run;
         if (waiting.isEmpty()) {
             randomRuns++;
             // From about one detour in the run to one at every fork, evenly on a logarithmic scale.
-            return Choices.random(bounds.stallMillis(), random.split(), Math.pow(mostForks, -random.nextDouble()));
+            run = Choices.random(bounds.stallMillis(), random.split(), Math.pow(mostForks, -random.nextDouble()));
+        } else {
+            systematicRuns++;
+            run = Choices.planned(bounds.stallMillis(), waiting.remove());
         }
-        systematicRuns++;
-        unexpanded = Choices.planned(bounds.stallMillis(), waiting.remove());
-        return unexpanded;
+        uncontrolled.forEach(run::leftToChance);
+        lastRun = run;
+        return run;
     }
 
-    private void queueSuccessors(Choices run) {
-        List<Detour> detours = run.planned();
-        List<Fork> forks = run.forks();
-        mostForks = Math.max(mostForks, forks.size());
-        int firstFree = detours.isEmpty() ? 0 : detours.get(detours.size() - 1).fork() + 1;
-        for (int at = firstFree; at < forks.size(); at++) {
-            for (int option = 1; option <= forks.get(at).lastOption(); option++) {
-                if (systematicRuns + waiting.size() == bounds.maxRuns()) {
-                    overflowed = true;
-                    return;
-                }
-                List<Detour> longer = new ArrayList<>(detours);
-                longer.add(new Detour(forks.get(at).kind(), at, option));
-                waiting.add(longer);
+    private void learnFrom(Choices run) {
+        uncontrolled.addAll(run.uncontrolled());
+        cutShort = cutShort == null ? run.cutShort() : cutShort;
+        if (!overflowed) {
+            mostForks = Math.max(mostForks, run.forks().size());
+            queue(run.successors());
+        }
+    }
+
+    private void queue(Iterable<List<Detour>> timings) {
+        for (List<Detour> timing : timings) {
+            if (known.size() == bounds.maxRuns() && !known.contains(timing)) {
+                overflowed = true;
+                return;
+            }
+            if (known.add(timing)) {
+                waiting.add(timing);
             }
         }
     }
@@ -81,16 +89,26 @@ final class Search implements Iterator<Choices> {
     }
 
     boolean isExhaustive() {
-        return !overflowed && uncontrolled == null;
+        return !overflowed && uncontrolled.isEmpty() && cutShort == null;
     }
 
     String coverage() {
-        String within = " timing(s) within " + bounds.stallMillis() + " ms of stall";
-        String tried = overflowed
-                ? "the " + systematicRuns + " simplest" + within + ", and " + randomRuns + " at random with seed "
-                        + bounds.seed()
-                : "all " + systematicRuns + within;
-        return (isExhaustive() ? "Exhaustive" : "Not exhaustive") + ": tried " + tried
-                + (uncontrolled == null ? "." : ", but the timing of " + uncontrolled + " was up to another thread.");
+        String within = " within " + bounds.stallMillis() + " ms of stall";
+        List<String> sentences = new ArrayList<>();
+        if (isExhaustive()) {
+            sentences.add("Exhaustive: tried all " + systematicRuns + " timing(s) that can differ" + within);
+        } else if (overflowed) {
+            sentences.add("Not exhaustive: tried the " + systematicRuns + " simplest timing(s)" + within + ", and "
+                    + randomRuns + " at random with seed " + bounds.seed());
+        } else {
+            sentences.add("Not exhaustive: tried " + systematicRuns + " timing(s)" + within);
+        }
+        if (!uncontrolled.isEmpty()) {
+            sentences.add("The explorer does not control " + String.join("; ", uncontrolled));
+        }
+        if (cutShort != null) {
+            sentences.add("Timers kept coming, and " + cutShort + " could outlast more of them");
+        }
+        return String.join(". ", sentences) + ".";
     }
 }

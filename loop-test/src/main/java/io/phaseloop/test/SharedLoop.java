@@ -9,8 +9,8 @@ import io.phaseloop.PhaseLoop;
 import io.phaseloop.Promise;
 import io.phaseloop.Registration;
 import io.phaseloop.diagnostics.TraceRecorder;
+import io.phaseloop.internal.Failures;
 import io.phaseloop.test.internal.LastResort;
-import io.phaseloop.test.internal.Throwables;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -142,7 +142,7 @@ public final class SharedLoop implements AutoCloseable {
                 turns.release();
             }
             if (!failures.isEmpty()) {
-                throw Throwables.unchecked(Throwables.combined(failures));
+                throw Failures.rethrow(TestLoop.combined(failures));
             }
         }
 
@@ -163,7 +163,7 @@ public final class SharedLoop implements AutoCloseable {
                 throw new AssertionFailedError(loop + " has not answered for " + realTimeLimit.toMillis()
                         + " ms of real time. Find the callback that blocks it, or raise the real-time limit.");
             } catch (ExecutionException | InterruptedException e) {
-                throw Throwables.unchecked(e);
+                throw Failures.rethrow(e);
             }
         }
     }

@@ -1,6 +1,8 @@
 package io.phaseloop.test;
 
 import io.phaseloop.Origin;
+import io.phaseloop.internal.CallSites;
+import org.jspecify.annotations.Nullable;
 
 /** Names a call in a message. */
 final class Sites {
@@ -8,7 +10,10 @@ final class Sites {
 
     /** Such as {@code setTimeout at Foo.java:12}. */
     static String describe(Origin origin) {
-        StackTraceElement site = origin.site();
-        return site == null ? origin.kind() : origin.kind() + " at " + site.getFileName() + ":" + site.getLineNumber();
+        return describe(origin.kind(), origin.site());
+    }
+
+    static String describe(String call, @Nullable StackTraceElement site) {
+        return site == null ? call : call + " at " + CallSites.describe(site);
     }
 }

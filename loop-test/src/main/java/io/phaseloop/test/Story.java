@@ -46,12 +46,20 @@ final class Story {
     }
 
     String lastCall() {
-        return freshCall == null ? "offloaded work" : Sites.describe(freshCall);
+        return freshCall == null ? "a completion" : Sites.describe(freshCall);
     }
 
     void stillRunning(List<HeldWork> work, long sleepMillis) {
-        add(work.stream().map(HeldWork::call).collect(Collectors.joining(" and ")) + " outlasted the poll phase"
-                + ofIteration() + (sleepMillis > 0 ? ", which waited " + sleepMillis + " ms" : ""));
+        if (!work.isEmpty()) {
+            add(work.stream().map(HeldWork::toString).collect(Collectors.joining(" and "))
+                    + (sleepMillis > 0
+                            ? " outlasted a wait of " + sleepMillis + " ms for a timer"
+                            : " outlasted the poll phase" + ofIteration()));
+        }
+    }
+
+    void finishedAtLast(HeldWork work, long millis) {
+        add(work + " finished after the timers of " + millis + " ms");
     }
 
     void add(String clause) {

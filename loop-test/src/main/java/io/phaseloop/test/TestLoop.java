@@ -2,7 +2,8 @@ package io.phaseloop.test;
 
 import io.phaseloop.LoopDriver;
 import io.phaseloop.PhaseLoop;
-import io.phaseloop.test.internal.Throwables;
+import io.phaseloop.internal.Failures;
+import java.util.List;
 import org.junit.jupiter.api.function.Executable;
 
 /** A loop as one test has it: a {@link Trial} of its own, or a turn on a {@link SharedLoop}. */
@@ -24,6 +25,13 @@ interface TestLoop {
     /** Makes the checks at the test's end, and throws whatever went wrong that has not been thrown yet. */
     void finish(boolean hasFailed);
 
+    /** The first failure, carrying the others as suppressed. */
+    static Throwable combined(List<Throwable> failures) {
+        Throwable first = failures.get(0);
+        failures.stream().distinct().skip(1).forEach(first::addSuppressed);
+        return first;
+    }
+
     /** Runs the whole of a test that has no fixtures. */
     default void run(Executable body) {
         try {
@@ -35,7 +43,7 @@ interface TestLoop {
             } catch (Throwable further) {
                 failure.addSuppressed(further);
             }
-            throw Throwables.unchecked(failure);
+            throw Failures.rethrow(failure);
         }
         finish(false);
     }

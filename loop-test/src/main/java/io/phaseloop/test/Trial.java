@@ -3,9 +3,10 @@ package io.phaseloop.test;
 import io.phaseloop.LoopBuilder;
 import io.phaseloop.LoopDriver;
 import io.phaseloop.PhaseLoop;
+import io.phaseloop.Registration;
 import io.phaseloop.VirtualClock;
 import io.phaseloop.diagnostics.TraceRecorder;
-import io.phaseloop.test.internal.Throwables;
+import io.phaseloop.internal.Failures;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,26 +22,40 @@ final class Trial implements TestLoop {
     private final OrderLog log;
     private final UncaughtErrors uncaught = new UncaughtErrors();
     private final @Nullable Machine machine;
+    private final BlockingWatch blocking;
+    private final Registration exploring;
 
-    /** With no choices, the clock never stalls and offloaded work runs freely on the usual pool. */
-    Trial(String name, Limits limits, @Nullable Choices choices) {
+    /** A run whose clock never stalls, and whose offloaded work runs freely on the usual pool. */
+    Trial(String name, Limits limits, VirtualClock clock) {
+        this(name, limits, PhaseLoop.builder().clock(clock), null);
+    }
+
+    /** A run under one of the explorer's timings. */
+    Trial(String name, Limits limits, Choices choices) {
+        this(name, limits, PhaseLoop.builder(), new Machine(choices, limits.realTime()));
+    }
+
+    private Trial(String name, Limits limits, LoopBuilder builder, @Nullable Machine machine) {
+        this.machine = machine;
+        this.blocking = new BlockingWatch(limits.realTime());
         TraceRecorder recorder = new TraceRecorder();
         Drains drains = new Drains();
-        LoopBuilder builder = PhaseLoop.builder()
-                .name(name)
+        builder.name(name)
                 .realTimeLimit(limits.realTime())
                 .onUncaughtException(uncaught::report)
                 .listener(recorder)
                 .listener(drains)
-                .listener(new RunawayGuard(drains, limits.runaway()));
-        machine = choices == null ? null : new Machine(choices, limits.realTime());
+                .listener(new RunawayGuard(drains, limits.runaway()))
+                .listener(blocking);
         if (machine != null) {
-            builder.clock(new VirtualClock(machine)).listener(machine).offloadExecutor(machine);
+            machine.configure(builder);
         }
         driver = builder.driver();
         driver.limitIterations(limits.runaway());
         log = new OrderLog(driver.loop(), recorder, drains);
         uncaught.watch(driver.loop());
+        blocking.start(driver.loop());
+        exploring = machine == null ? () -> {} : machine.attachTo(driver.loop());
     }
 
     @Override
@@ -76,8 +91,13 @@ final class Trial implements TestLoop {
     @Override
     public void finish(boolean hasFailed) {
         List<Throwable> failures = new ArrayList<>();
-        try (driver) {
-            if (!hasFailed && loop().inLoop()) {
+        AssertionFailedError blocked = blocking.stop();
+        if (blocked != null) {
+            failures.add(blocked);
+        }
+        try (exploring;
+                driver) {
+            if (!hasFailed && failures.isEmpty() && loop().inLoop()) {
                 driver.advanceBy(Duration.ZERO);
                 Leaks.assertNone(loop(), loop().inLoop() ? loop().activeResources() : List.of());
             }
@@ -87,16 +107,24 @@ final class Trial implements TestLoop {
             failures.addAll(uncaught.stopWatching());
         }
         if (!failures.isEmpty()) {
-            throw Throwables.unchecked(explain(Throwables.combined(failures)));
+            throw Failures.rethrow(explain(TestLoop.combined(failures)));
         }
         if (machine != null && !hasFailed) {
             machine.choices.checkAllFitted();
         }
     }
 
-    /** Adds to a failure the token that replays it, and keeps what an IDE needs for its diff. */
     @Override
     public Throwable explain(Throwable failure) {
+        AssertionFailedError blocked = blocking.failure();
+        if (blocked != null) {
+            blocked.addSuppressed(failure);
+        }
+        return withTiming(blocked == null ? failure : blocked);
+    }
+
+    /** Adds to a failure the token that replays it, and keeps what an IDE needs for its diff. */
+    private Throwable withTiming(Throwable failure) {
         if (machine == null || failure instanceof TestAbortedException) {
             return failure;
         }

@@ -21,11 +21,11 @@ class ExploreRacesTest {
     void luckyTestFailsUnderTheOneTimingThatBreaksIt() {
         EngineExecutionResults results = Samples.run(Lucky.class, "everyTiming");
 
-        results.testEvents().assertStatistics(tests -> tests.succeeded(4).failed(1));
+        results.testEvents().assertStatistics(tests -> tests.succeeded(2).failed(1));
         assertThat(results.testEvents()
                         .failed()
                         .map(event -> event.getTestDescriptor().getDisplayName()))
-                .containsExactly("[3] timing s1:1");
+                .containsExactly("[2] timing s1:1");
         assertThat(Samples.failures(results.testEvents()).get(0))
                 .hasMessageStartingWith(
                         "Under timing \"s1:1\" (1 ms passed between setTimeout at ExploreRacesTest.java")

@@ -27,7 +27,7 @@ class ParallelTestsTest {
                 .testEvents();
 
         assertThat(Samples.failures(tests)).isEmpty();
-        assertThat(tests.succeeded().count()).isEqualTo(2 + 20 + 5);
+        assertThat(tests.succeeded().count()).isEqualTo(2 + 20 + 3);
     }
 
     @PhaseLoopTest
@@ -56,7 +56,7 @@ class ParallelTestsTest {
     static class Exploring {
         @ExploreRaces
         void takesItsTimingsOneByOne(LoopDriver driver) {
-            driver.loop().setTimeout(() -> {}, 5);
+            driver.loop().setTimeout(() -> {}, 1);
             driver.loop().setImmediate(() -> {});
             driver.runUntilIdle();
         }

@@ -58,7 +58,8 @@ class RaceExplorerTest {
         assertThat(found.orders().get(1).explanation())
                 .isEqualTo("1 ms passed between setTimeout at " + timeoutLine + " and the timers phase");
         assertThat(found.exhaustive()).isTrue();
-        assertThat(found.coverage()).isEqualTo("Exhaustive: tried all 5 timing(s) within 1 ms of stall.");
+        assertThat(found.coverage())
+                .isEqualTo("Exhaustive: tried all 3 timing(s) that can differ within 1 ms of stall.");
         assertThat(orders(explorer.stallMillis(0), fromMain)).containsExactly("immediate timeout");
     }
 
@@ -131,20 +132,6 @@ class RaceExplorerTest {
                     driver.loop().execute(log.recording("2"));
                 }))
                 .containsExactlyInAnyOrder("work 1 2", "1 work 2", "1 2 work");
-    }
-
-    @Test
-    void offloadedWorkOutlastsATimerOnlyWithinTheBound() {
-        Scenario scenario = (driver, log) -> {
-            driver.advanceBy(Duration.ZERO);
-            work(driver.loop(), log, "work");
-            driver.loop().setTimeout(log.recording("deadline"), 5);
-        };
-
-        assertThat(orders(explorer.stallMillis(4), scenario)).containsExactly("work deadline");
-        assertThat(explorer.stallMillis(5).explore(scenario).orders().get(1).explanation())
-                .matches(
-                        "offloaded work at RaceExplorerTest.java:\\d+ outlasted the poll phase of iteration 1, which waited 5 ms");
     }
 
     @Test
@@ -227,8 +214,8 @@ class RaceExplorerTest {
     void exactlyEnoughRunsAreExhaustive() {
         Scenario scenario = (driver, log) -> timeoutAndImmediate(driver.loop(), log);
 
-        assertThat(explorer.maxRuns(5).explore(scenario).exhaustive()).isTrue();
-        assertThat(explorer.maxRuns(4).randomRuns(0).explore(scenario).exhaustive())
+        assertThat(explorer.maxRuns(3).explore(scenario).exhaustive()).isTrue();
+        assertThat(explorer.maxRuns(2).randomRuns(0).explore(scenario).exhaustive())
                 .isFalse();
     }
 

@@ -10,6 +10,7 @@ import io.phaseloop.Promise;
 import io.phaseloop.Registration;
 import io.phaseloop.Resolvers;
 import io.phaseloop.Settled;
+import io.phaseloop.VirtualClock.Wait;
 import io.phaseloop.internal.run.Binder;
 import io.phaseloop.internal.run.CloseNotices;
 import io.phaseloop.internal.run.Holds;
@@ -54,7 +55,11 @@ public final class Bridges {
      * on the collector, so only one that never does may let go of a bridge whose source is gone.
      */
     public Registration begin(String description, CloseNotice notice) {
-        KeepAlive hold = holds.acquire(description, Holds.Kind.BRIDGE);
+        return begin(description, Wait.SOURCE, notice);
+    }
+
+    private Registration begin(String description, Wait wait, CloseNotice notice) {
+        KeepAlive hold = holds.acquire(description, Holds.Kind.BRIDGE, wait);
         Registration told = mode == Mode.STARTED ? notices.addWeakly(notice, hold::close) : notices.retain(notice);
         return () -> {
             told.close();
@@ -132,7 +137,7 @@ public final class Bridges {
             if (signal != null) {
                 abortListener = signal.onAbort(this::abort);
             }
-            bridge = begin("pending CompletionStage", this);
+            bridge = begin("pending CompletionStage", Wait.STAGE, this);
             Runnable completion = binder.bind("Promise.from", () -> finish(requireNonNull(stageOutcome)));
             var unused = stage.whenComplete((value, failure) -> {
                 stageOutcome = Settled.ofStage(value, failure);

@@ -4,6 +4,7 @@ import io.phaseloop.LoopMetrics;
 import io.phaseloop.PerPhase;
 import io.phaseloop.Phase;
 import io.phaseloop.PhaseLoop;
+import io.phaseloop.VirtualClock.Stalls;
 import io.phaseloop.internal.Parker;
 import io.phaseloop.internal.TaskRing;
 import io.phaseloop.internal.bridge.Bridges;
@@ -95,11 +96,12 @@ public final class Engine {
         this.threadState = threadState;
         Mode mode = options.mode();
         Time time = options.time();
+        Stalls stalls = time instanceof VirtualTime virtual ? virtual.stalls() : null;
 
         TaskRing completions = new TaskRing();
         inbox = new Inbox(options.inboxLimit());
         state = new LoopState(options.name(), inbox, options.closeGracePeriod());
-        thread = new LoopThread(owner, state, inbox, completions);
+        thread = new LoopThread(owner, state, inbox, completions, stalls);
         arrivingDelays = new ArrivingDelays(state, inbox);
 
         activity = new Activity(time);
@@ -107,7 +109,7 @@ public final class Engine {
         runner = new CallbackRunner(mode, owner, state, errors);
         listeners = new Listeners(options.listeners(), thread, runner, errors, activity, time);
         binder = new Binder(threadState, thread, errors, listeners, options.carrier());
-        holds = new Holds(thread, state, binder);
+        holds = new Holds(thread, state, binder, stalls);
         notices = new CloseNotices(thread, state, errors);
 
         timers = new Timers(thread, state, time, runner, binder, activity);

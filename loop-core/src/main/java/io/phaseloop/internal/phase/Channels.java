@@ -3,6 +3,7 @@ package io.phaseloop.internal.phase;
 import io.phaseloop.ChannelWatch;
 import io.phaseloop.KeepAlive;
 import io.phaseloop.Phase;
+import io.phaseloop.VirtualClock.Wait;
 import io.phaseloop.internal.Nanos;
 import io.phaseloop.internal.Parker;
 import io.phaseloop.internal.ShrinkingSet;
@@ -197,7 +198,7 @@ public final class Channels implements Parker {
                 UnaryOperator<Runnable> binding,
                 Runnable onLoopEnd) {
             this.key = key;
-            this.hold = holds.acquire(description, Holds.Kind.KEEP_ALIVE);
+            this.hold = holds.acquire(description, Holds.Kind.KEEP_ALIVE, Wait.CHANNEL);
             this.callback = binding.apply(() -> onReady.accept(readyOps));
             this.onLoopEnd = onLoopEnd;
         }

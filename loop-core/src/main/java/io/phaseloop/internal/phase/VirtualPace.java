@@ -7,10 +7,12 @@ import io.phaseloop.internal.run.VirtualTime;
 import io.phaseloop.internal.thread.LoopState;
 import io.phaseloop.internal.timer.Timers;
 import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Jumps a virtual clock to the next alarm where a real loop would sleep, and pauses the loop where a driver's goal
- * says. Time stands still while offloaded work is out.
+ * says. Time stands still while offloaded work is out. On a clock that follows real time it sleeps instead.
  */
 public final class VirtualPace implements Pace {
     /** Where to pause. Asked each time the loop reaches the poll phase. The defaults never pause. */
@@ -20,21 +22,29 @@ public final class VirtualPace implements Pace {
             return false;
         }
 
+        /** Until when to sleep, given the timers' alarm. Never, to leave the clock alone. */
+        default long wakeNanos(long alarmNanos) {
+            return alarmNanos;
+        }
+
         /** Whether to pause rather than run work that is ready, or else sleep until {@code wakeNanos}. */
         default boolean pausesBefore(boolean ready, long wakeNanos) {
             return false;
         }
 
-        /** Whether the passing of time alone will bring the loop to this goal. */
-        default boolean isDeadline() {
-            return false;
+        /** How much time the caller has asked to pass, or -1 if time alone will not bring the loop to this goal. */
+        default long askedNanos() {
+            return -1;
         }
 
-        /** Called when no timer is set and no work is ready, so that only another thread or a socket can bring any. */
-        default void awaitOutside(VirtualPace pace) {
-            pace.awaitArrival(Nanos.NEVER);
+        /** What a message says that the loop was waiting for. Null if it does not wait for other threads or sockets. */
+        default @Nullable String awaited() {
+            return "another thread or a socket";
         }
     }
+
+    /** How soon a loop that sleeps in its selector sees a goal that another thread has reached without posting. */
+    private static final long GOAL_CHECK_NANOS = Nanos.ofMillis(5);
 
     private final LoopState state;
     private final VirtualTime clock;
@@ -51,6 +61,9 @@ public final class VirtualPace implements Pace {
     private long iterationLimit = Long.MAX_VALUE;
     private long iterationsWithoutProgress;
     private long lastPollNanos;
+
+    private long waitedNanos;
+    private long startNanos;
 
     public VirtualPace(
             LoopState state,
@@ -71,12 +84,15 @@ public final class VirtualPace implements Pace {
         this.activity = activity;
         this.inventory = inventory;
         this.realTimeLimit = realTimeLimit;
+        this.startNanos = clock.nanoTime();
     }
 
     public void aimFor(String nextMethod, Goal next) {
         method = nextMethod;
         goal = next;
         iterationsWithoutProgress = 0;
+        waitedNanos = 0;
+        startNanos = clock.nanoTime();
     }
 
     public void limitIterations(long limit) {
@@ -87,26 +103,53 @@ public final class VirtualPace implements Pace {
     public boolean await(boolean resumed) {
         boolean reached = goal.isReached();
         arrivals.selectNow();
-        long wake = timers.wakeNanos();
-        boolean mayLeaveWorkOut = holds.hasOffloads() && offloadsOutlastPoll(reached, resumed, wake);
+        long wake = goal.wakeNanos(timers.wakeNanos());
+        boolean holdsTime =
+                holds.hasOffloads() && !clock.followsRealTime() && !offloadsOutlastPoll(reached, resumed, wake);
         if (reached) {
             return false;
         }
         boolean ready = isReady();
-        if (!ready && wake > clock.nanoTime() && holds.hasOffloads() && !mayLeaveWorkOut) {
-            awaitWithinLimit("offloaded work, for which virtual time stands still");
+        if (!ready && wake > clock.nanoTime() && holdsTime) {
+            if (!awaitArrival(Nanos.of(realTimeLimit))) {
+                failWaitingFor("offloaded work, for which virtual time stands still");
+            }
             ready = true;
         }
         if (goal.pausesBefore(ready, wake)) {
             return false;
         }
         countIteration();
-        if (!ready && wake == Nanos.NEVER) {
-            goal.awaitOutside(this);
-        } else if (!ready) {
-            sleepUntil(wake);
+        return ready || sleep(wake);
+    }
+
+    /** Returns false if the goal was reached meanwhile, with nothing for the loop to do. */
+    private boolean sleep(long wake) {
+        if (wake != Nanos.NEVER && !clock.followsRealTime()) {
+            jumpTo(wake);
+            return true;
         }
+        if (wake == Nanos.NEVER && goal.awaited() == null) {
+            return true;
+        }
+        long start = System.nanoTime();
+        while (clock.nanoTime() < wake && !awaitArrival(Math.min(wake - clock.nanoTime(), GOAL_CHECK_NANOS))) {
+            if (goal.awaited() != null && goal.isReached()) {
+                return false;
+            }
+            checkPatience(waitedNanos + System.nanoTime() - start);
+        }
+        waitedNanos += System.nanoTime() - start;
+        checkPatience(waitedNanos);
         return true;
+    }
+
+    /** The limit is for the whole advance, or a trickle of arrivals would keep it waiting for ever. */
+    private void checkPatience(long waited) {
+        long spent = clock.followsRealTime() ? clock.nanoTime() - startNanos - Math.max(0, goal.askedNanos()) : waited;
+        if (spent > Nanos.of(realTimeLimit)) {
+            failWaitingFor(Objects.requireNonNullElse(goal.awaited(), "the next timer"));
+        }
     }
 
     private boolean isReady() {
@@ -123,10 +166,13 @@ public final class VirtualPace implements Pace {
     }
 
     private void countIteration() {
-        if (goal.isDeadline() && clock.nanoTime() > lastPollNanos) {
+        if (goal.askedNanos() >= 0 && clock.nanoTime() > lastPollNanos) {
             iterationsWithoutProgress = 0;
         }
         lastPollNanos = clock.nanoTime();
+        if (clock.followsRealTime()) {
+            checkPatience(waitedNanos);
+        }
         if (++iterationsWithoutProgress > iterationLimit) {
             fail(
                     "is still busy after " + iterationLimit + " iterations of " + method + "(), at "
@@ -135,24 +181,29 @@ public final class VirtualPace implements Pace {
         }
     }
 
-    /** Whether a ref'd timer is waiting. */
-    public boolean hasReferencedTimers() {
-        return timers.keepsLoopAlive();
+    /** Whether a ref'd timer or offloaded work is yet to come. */
+    public boolean hasWorkAhead() {
+        return holds.hasOffloads() || (timers.keepsLoopAlive() && timers.wakeNanos() != Nanos.NEVER);
     }
 
-    public void sleepUntil(long nanos) {
-        activity.sleepBegan(clock.nanoTime());
-        clock.advanceTo(nanos);
-        activity.sleepEnded(clock.nanoTime());
+    /** Whether any timer is set, ref'd or not. */
+    public boolean hasTimers() {
+        return timers.exist();
     }
 
-    /** Waits in real time for something to arrive, and aborts the loop if nothing does. */
-    public void awaitWithinLimit(String awaited) {
-        if (!awaitArrival(Nanos.of(realTimeLimit))) {
-            fail(
-                    "waited " + realTimeLimit.toMillis() + " ms of real time for " + awaited,
-                    "Let that work finish, or raise the real-time limit.");
+    public void jumpTo(long nanos) {
+        if (nanos > clock.nanoTime()) {
+            activity.sleepBegan(clock.nanoTime());
+            clock.advanceTo(nanos);
+            activity.sleepEnded(clock.nanoTime());
+            clock.stalls().slept();
         }
+    }
+
+    private void failWaitingFor(String awaited) {
+        fail(
+                "waited " + realTimeLimit.toMillis() + " ms of real time for " + awaited,
+                "Let that work finish, or raise the real-time limit.");
     }
 
     private void fail(String problem, String remedy) {
@@ -165,7 +216,7 @@ public final class VirtualPace implements Pace {
         activity.sleepBegan(clock.nanoTime());
         for (long left = limitNanos; left > 0 && !arrivals.exist(); ) {
             arrivals.sleep(left);
-            left = limitNanos == Nanos.NEVER ? left : limitNanos - (System.nanoTime() - start);
+            left = limitNanos - (System.nanoTime() - start);
         }
         activity.sleepEnded(clock.nanoTime());
         return arrivals.exist();

@@ -3,6 +3,8 @@ package io.phaseloop.internal.run;
 import io.phaseloop.ActiveResource;
 import io.phaseloop.KeepAlive;
 import io.phaseloop.Origin;
+import io.phaseloop.VirtualClock.Stalls;
+import io.phaseloop.VirtualClock.Wait;
 import io.phaseloop.internal.ShrinkingSet;
 import io.phaseloop.internal.thread.LoopState;
 import io.phaseloop.internal.thread.LoopThread;
@@ -31,19 +33,29 @@ public final class Holds {
     private final LoopThread thread;
     private final LoopState state;
     private final Binder binder;
+    private final @Nullable Stalls stalls;
     private final ShrinkingSet<Hold> held = new ShrinkingSet<>();
     private int bridgeCount;
     private int workCount;
     private int offloadCount;
 
-    public Holds(LoopThread thread, LoopState state, Binder binder) {
+    public Holds(LoopThread thread, LoopState state, Binder binder, @Nullable Stalls stalls) {
+        this.stalls = stalls;
         this.thread = thread;
         this.state = state;
         this.binder = binder;
     }
 
     public KeepAlive acquire(String description, Kind kind) {
+        return acquire(description, kind, kind == Kind.OFFLOAD ? Wait.OFFLOAD : null);
+    }
+
+    /** For a hold that stands for a wait, of which a test tool may want to know. */
+    public KeepAlive acquire(String description, Kind kind, @Nullable Wait wait) {
         Hold hold = new Hold(kind, description, binder.origin(description));
+        if (stalls != null && wait != null && hold.origin != null) {
+            stalls.waitBegins(wait, hold.origin);
+        }
         if (thread.inLoop()) {
             hold.apply();
         } else if ((kind == Kind.KEEP_ALIVE && state.isShutdown()) || !thread.deliver(hold::apply)) {

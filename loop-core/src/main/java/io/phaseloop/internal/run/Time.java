@@ -22,4 +22,7 @@ public interface Time {
 
     /** Loop thread only. Reads the time for a decision that affects the order of callbacks. */
     long read(VirtualClock.Reading purpose);
+
+    /** Loop thread only. As {@link VirtualClock.Stalls#timerSet}. */
+    default void timerSet(long deadlineNanos, boolean backdated) {}
 }

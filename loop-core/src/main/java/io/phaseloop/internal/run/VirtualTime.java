@@ -11,9 +11,16 @@ public final class VirtualTime implements Time {
 
     private final AtomicLong nanos = new AtomicLong();
     private final VirtualClock.Stalls stalls;
+    private final boolean followsRealTime;
+    private final long realStartNanos = Nanos.now();
 
-    public VirtualTime(VirtualClock.Stalls stalls) {
+    public VirtualTime(VirtualClock.Stalls stalls, boolean followsRealTime) {
         this.stalls = stalls;
+        this.followsRealTime = followsRealTime;
+    }
+
+    public boolean followsRealTime() {
+        return followsRealTime;
     }
 
     public VirtualClock.Stalls stalls() {
@@ -22,7 +29,9 @@ public final class VirtualTime implements Time {
 
     @Override
     public long nanoTime() {
-        return nanos.get();
+        return followsRealTime
+                ? Math.min(Nanos.plus(nanos.get(), Nanos.now() - realStartNanos), END_OF_TIME)
+                : nanos.get();
     }
 
     @Override
@@ -34,9 +43,14 @@ public final class VirtualTime implements Time {
         return nanoTime();
     }
 
+    @Override
+    public void timerSet(long deadlineNanos, boolean backdated) {
+        stalls.timerSet(deadlineNanos, backdated);
+    }
+
     public void advanceTo(long targetNanos) {
-        if (targetNanos > nanoTime()) {
-            nanos.set(Math.min(targetNanos, END_OF_TIME));
+        if (targetNanos > nanoTime() && !followsRealTime) {
+            nanos.setRelease(Math.min(targetNanos, END_OF_TIME));
         }
     }
 

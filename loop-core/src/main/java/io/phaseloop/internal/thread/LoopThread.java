@@ -1,10 +1,12 @@
 package io.phaseloop.internal.thread;
 
 import io.phaseloop.LoopClosedException;
+import io.phaseloop.VirtualClock.Stalls;
 import io.phaseloop.internal.TaskRing;
 import io.phaseloop.spi.Admission;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The thread check, and the way to post to the poll phase. Any thread.
@@ -16,10 +18,12 @@ public final class LoopThread {
     private final LoopState state;
     private final Inbox inbox;
     private final TaskRing completions;
+    private final @Nullable Stalls stalls;
     private final AtomicLong refusals = new AtomicLong();
     private boolean ended;
 
-    public LoopThread(Thread thread, LoopState state, Inbox inbox, TaskRing completions) {
+    public LoopThread(Thread thread, LoopState state, Inbox inbox, TaskRing completions, @Nullable Stalls stalls) {
+        this.stalls = stalls;
         this.thread = thread;
         this.state = state;
         this.inbox = inbox;
@@ -47,6 +51,9 @@ public final class LoopThread {
 
     /** Queues a task for the poll phase. Returns false if it is refused, which the loop's own never is. */
     public boolean offer(Runnable task, Admission admission) {
+        if (stalls != null) {
+            stalls.beforePosting();
+        }
         if (!inLoop()) {
             return state.admits(admission) && inbox.enqueue(task);
         }

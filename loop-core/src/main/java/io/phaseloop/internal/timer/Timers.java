@@ -63,6 +63,16 @@ public final class Timers {
         return referencedCount > 0;
     }
 
+    /** A list can outlive its timers, and so can the alarm. */
+    public boolean exist() {
+        for (int i = 0; i < lists.size(); i++) {
+            if (lists.at(i).first != null) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     public long wakeNanos() {
         return alarm.wakeNanos();
     }
@@ -77,7 +87,7 @@ public final class Timers {
     public TimerHandle startBackdated(Runnable callback, long delayMillis, TimerKind kind, long startNanos) {
         Timer timer = newTimer(callback, delayMillis, kind);
         if (admits(timer)) {
-            TimerList list = prepareList(timer, startNanos);
+            TimerList list = prepareList(timer, startNanos, true);
             list.insertByStart(timer);
             activate(timer);
             if (timer.dueMillis() < list.expiry) {
@@ -116,7 +126,7 @@ public final class Timers {
 
     private void restart(Timer timer) {
         if (admits(timer)) {
-            prepareList(timer, readClock()).append(timer);
+            prepareList(timer, readClock(), false).append(timer);
             activate(timer);
         }
     }
@@ -214,7 +224,7 @@ public final class Timers {
         running = null;
         if (repeats && timer.active) {
             detach(timer);
-            prepareList(timer, startNanos).append(timer);
+            prepareList(timer, startNanos, true).append(timer);
         } else if (!timer.isListed()) {
             deactivate(timer);
             releaseContext(timer);
@@ -332,10 +342,11 @@ public final class Timers {
         }
     }
 
-    private TimerList prepareList(Timer timer, long startNanos) {
+    private TimerList prepareList(Timer timer, long startNanos, boolean backdated) {
         timer.startNanos = startNanos;
         long due = timer.dueMillis();
         alarm.timerStarted(timer, due);
+        clock.timerSet(timer.deadlineNanos(), backdated);
         TimerList list = timer.list;
         if (list.heapIndex < 0) {
             list.expiry = due;

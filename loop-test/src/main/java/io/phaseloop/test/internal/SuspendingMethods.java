@@ -2,6 +2,7 @@ package io.phaseloop.test.internal;
 
 import io.phaseloop.LoopDriver;
 import io.phaseloop.coroutines.RunPhaseLoopKt;
+import io.phaseloop.internal.Failures;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -38,7 +39,7 @@ public final class SuspendingMethods {
                 try {
                     return method.invoke(call.getTarget().orElse(null), arguments.toArray());
                 } catch (InvocationTargetException e) {
-                    throw Throwables.unchecked(e.getTargetException());
+                    throw Failures.rethrow(e.getTargetException());
                 } catch (IllegalAccessException e) {
                     throw new LinkageError("Cannot call " + method, e);
                 }
