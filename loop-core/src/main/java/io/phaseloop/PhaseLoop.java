@@ -56,6 +56,7 @@ public final class PhaseLoop implements AutoCloseable {
     private static final String OFFLOADED = "offloaded work";
 
     final Realm realm;
+    final Closing closing;
     private final LoopThread thread;
     private final LoopState state;
     private final LoopClock clock;
@@ -69,7 +70,6 @@ public final class PhaseLoop implements AutoCloseable {
     private final Holds holds;
     private final Inventory inventory;
     private final Offloads offloads;
-    private final Closing closing;
     private final Ending ending;
     private final Calls calls;
     private final Ports ports;

@@ -1,5 +1,8 @@
 package io.phaseloop;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.CompletableFuture;
+import io.phaseloop.spi.SchedulerPort;
 import io.phaseloop.internal.Nanos;
 import io.phaseloop.internal.Parker;
 import io.phaseloop.internal.engine.Engine;
@@ -34,7 +37,13 @@ public class HandshakeModelTest {
                         new SubmitAgainstRunningDry(),
                         new ForeignTaskAgainstOwnTask(),
                         new CancelAgainstRun(),
-                        new KeepAliveAgainstExit())
+                        new KeepAliveAgainstExit(),
+                        new CallAgainstFinishing(),
+                        new CallAgainstTheCut(),
+                        new ContinuationAgainstFinishing(),
+                        new DelayAgainstFinishing(),
+                        new CancelAgainstArrival(),
+                        new TwoProducersInOneLane())
                 .map(race -> DynamicTest.dynamicTest(race.getClass().getSimpleName(), race::explore));
     }
 
@@ -268,6 +277,178 @@ public class HandshakeModelTest {
         @Override
         void onRefusal(RejectedExecutionException refused) {
             throw refused;
+        }
+    }
+
+    /** A call that is accepted is finished, though it needs a timer. */
+    public static class CallAgainstFinishing extends LoopRace {
+        CompletableFuture<Void> call;
+
+        @Override
+        Mode mode() {
+            return Mode.STARTED;
+        }
+
+        @Override
+        void onLoop() {
+            close();
+            super.onLoop();
+        }
+
+        void close() {
+            loop.shutdown();
+        }
+
+        @Override
+        void onOtherThread(int number) {
+            try {
+                call = loop.submit(this::begin);
+                accepted++;
+            } catch (RejectedExecutionException refused) {
+                call = null;
+            }
+        }
+
+        private Promise<Void> begin() {
+            runs++;
+            return loop.sleep(5);
+        }
+
+        @Override
+        void verify() {
+            super.verify();
+            check(call == null || (call.isDone() && !call.isCompletedExceptionally()), "an accepted call is finished");
+        }
+    }
+
+    /** A call that is accepted begins, and its caller hears of the cut in a phase. */
+    public static final class CallAgainstTheCut extends CallAgainstFinishing {
+        @Override
+        void close() {
+            loop.shutdownNow();
+        }
+
+        @Override
+        void verify() {
+            check(runs == accepted, "an accepted call begins");
+            check(call == null || call.isCompletedExceptionally(), "it fails before the loop ends");
+        }
+    }
+
+    /** While a call is out, its continuation from another thread is never refused. */
+    public static final class ContinuationAgainstFinishing extends LoopRace {
+        private Registration call;
+
+        @Override
+        Mode mode() {
+            return Mode.STARTED;
+        }
+
+        @Override
+        void prepare() {
+            super.prepare();
+            call = SchedulerPort.of(loop).beginCall();
+            SchedulerPort.of(loop).addWorkElsewhere(() -> true);
+        }
+
+        @Override
+        void onLoop() {
+            loop.shutdown();
+            super.onLoop();
+        }
+
+        @Override
+        void onOtherThread(int number) {
+            submit(Phase.CHECK);
+            call.close();
+        }
+
+        @Override
+        void onRefusal(RejectedExecutionException refused) {
+            throw refused;
+        }
+    }
+
+    /** A delay that was accepted before the shutdown runs. Any other that is accepted runs or is told. */
+    public static class DelayAgainstFinishing extends LoopRace {
+        Worker worker;
+        boolean acceptedBeforeShutdown;
+        int told;
+        final Task task = new Task(() -> runs++) {
+            @Override
+            protected boolean onDropped() {
+                told++;
+                return true;
+            }
+        };
+
+        @Override
+        void prepare() {
+            super.prepare();
+            worker = new Worker(loop.schedulers().timers(), Admission.LIMITED);
+        }
+
+        @Override
+        void onLoop() {
+            acceptedBeforeShutdown = accepted > 0;
+            loop.shutdown();
+            super.onLoop();
+        }
+
+        @Override
+        void onOtherThread(int number) {
+            accepted += worker.schedule(task, 1) ? 1 : 0;
+        }
+
+        @Override
+        void verify() {
+            check(runs + told == accepted, "an accepted delay runs or is told, once");
+            check(!acceptedBeforeShutdown || runs == 1, "a pending delay is finished");
+        }
+    }
+
+    /** The delay is never due, so the loop ends only if the cancellation finds its timer or the timer finds it. */
+    public static final class CancelAgainstArrival extends DelayAgainstFinishing {
+        @Override
+        void onLoop() {
+            engine.run();
+        }
+
+        @Override
+        void onOtherThread(int number) {
+            worker.schedule(task, Long.MAX_VALUE);
+            task.cancel();
+        }
+
+        @Override
+        void verify() {
+            check(runs + told == 0, "a cancelled delay does nothing");
+        }
+    }
+
+    /** Their order in the lane may differ from that in the inbox. */
+    public static final class TwoProducersInOneLane extends LoopRace {
+        private final AtomicInteger admitted = new AtomicInteger();
+
+        @Override
+        int otherThreads() {
+            return 2;
+        }
+
+        @Override
+        void onOtherThread(int number) {
+            try {
+                loop.schedulers().check().execute(() -> runs++);
+                admitted.incrementAndGet();
+            } catch (RejectedExecutionException refused) {
+                onRefusal(refused);
+            }
+        }
+
+        @Override
+        void verify() {
+            accepted = admitted.get();
+            super.verify();
         }
     }
 

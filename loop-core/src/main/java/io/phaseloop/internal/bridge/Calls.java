@@ -1,5 +1,6 @@
 package io.phaseloop.internal.bridge;
 
+import io.phaseloop.internal.thread.CallCounts;
 import static java.util.Objects.requireNonNull;
 
 import io.phaseloop.AbortController;
@@ -37,6 +38,7 @@ public final class Calls {
 
     private final LoopThread thread;
     private final LoopState state;
+    private final CallCounts counts;
     private final Binder binder;
     private final CloseNotices notices;
     private final PromiseAccess promises;
@@ -44,6 +46,7 @@ public final class Calls {
     public Calls(LoopThread thread, LoopState state, Binder binder, CloseNotices notices, PromiseAccess promises) {
         this.thread = thread;
         this.state = state;
+        this.counts = state.calls();
         this.binder = binder;
         this.notices = notices;
         this.promises = promises;
@@ -69,17 +72,21 @@ public final class Calls {
 
     /** Counts a call that an adapter runs itself. */
     public Registration begin() {
-        state.callBegan();
-        if (!thread.inLoop() && state.isShutdown()) {
-            state.callEnded();
+        if (isRefused()) {
             throw thread.refusal();
         }
+        counts.accepted();
+        counts.arrived();
         AtomicBoolean counted = new AtomicBoolean(true);
         return () -> {
             if (counted.getAndSet(false)) {
                 state.callEnded();
             }
         };
+    }
+
+    private boolean isRefused() {
+        return state.isShutdown() && !thread.inLoop();
     }
 
     private AbortSignal newSignal() {
@@ -113,14 +120,15 @@ public final class Calls {
 
         void discard(T value) {}
 
-        /** Returns false if the call is over already. */
+        /** Returns false if the call is over already. Counted before it is admitted, so closing cannot miss it. */
         final boolean count() {
-            state.callBegan();
+            counts.accepted();
             Registration added = notices.retain(this);
             notice = added;
             boolean counted = STAGE.compareAndSet(this, NEW, COUNTED);
             if (!counted) {
                 added.close();
+                counts.arrived();
                 state.callEnded();
             }
             return counted;
@@ -128,7 +136,11 @@ public final class Calls {
 
         /** Returns false if it is refused. */
         final boolean post(String kind) {
-            return thread.offer(binder.bind(kind, context, this), Admission.CALL);
+            boolean posted = thread.offer(binder.bind(kind, context, this), Admission.CALL);
+            if (!posted) {
+                counts.arrived();
+            }
+            return posted;
         }
 
         /** Returns true to the one caller that may now signal the end. */
@@ -151,6 +163,7 @@ public final class Calls {
         public final void run() {
             var task = requireNonNull(function);
             function = null;
+            counts.arrived();
             if (stage == OVER) {
                 return;
             }
@@ -204,26 +217,45 @@ public final class Calls {
     }
 
     private final class Submission<T extends @Nullable Object> extends Call<T> {
-        private final LoopFuture<T> future = new LoopFuture<>(thread, null);
+        /** Unless the call is over, whoever completes this has cancelled it, or given it up in another way. */
+        private final LoopFuture<T> future = new LoopFuture<>(thread, null) {
+            @Override
+            public boolean cancel(boolean mayInterrupt) {
+                return giveUp(super.cancel(mayInterrupt));
+            }
+
+            @Override
+            public boolean complete(T value) {
+                return giveUp(super.complete(value));
+            }
+
+            @Override
+            public boolean completeExceptionally(Throwable failure) {
+                return giveUp(super.completeExceptionally(failure));
+            }
+        };
 
         Submission(@Nullable AbortSignal signal, Callable<Promise<T>> task) {
             super(signal, task);
         }
 
         CompletableFuture<T> submit() {
-            if (!count() || !post("submit")) {
+            if (isRefused() || !count() || !post("submit")) {
                 end();
                 throw thread.refusal();
             }
-            var unused = future.whenComplete((value, failure) -> completed(failure));
             return future;
         }
 
-        /** Unless the call is over, the caller has cancelled the future, or given it up in another way. */
-        private void completed(@Nullable Throwable failure) {
-            if (end() && failure != null) {
-                abortSignal(failure);
+        private boolean giveUp(boolean completed) {
+            if (stage != OVER && end()) {
+                var unused = future.whenComplete((value, failure) -> {
+                    if (failure != null) {
+                        abortSignal(failure);
+                    }
+                });
             }
+            return completed;
         }
 
         @Override
@@ -256,6 +288,10 @@ public final class Calls {
 
         @Override
         public void start() {
+            if (isRefused()) {
+                fail(state.admits(Admission.ALWAYS) ? thread.refusal() : state.closedException("this work could start"));
+                return;
+            }
             if (!count()) {
                 return;
             }

@@ -157,7 +157,7 @@ public final class Closing {
         if (!state.isCut()) {
             Log.warn("Closing " + state + " has used four fifths of its grace period of "
                     + state.gracePeriod().toMillis() + " ms, and cuts short what is left. It was held by "
-                    + state.calls() + " unfinished call(s), " + inventory.describeQueued() + ". "
+                    + state.calls().outstanding() + " unfinished call(s), " + inventory.describeQueued() + ". "
                     + inventory.describeActive() + "End that work sooner, or raise closeGracePeriod().");
             cut();
         }

@@ -1,5 +1,6 @@
 package io.phaseloop.internal.phase;
 
+import io.phaseloop.internal.thread.CallCounts;
 import io.phaseloop.internal.run.CloseNotices;
 import io.phaseloop.internal.run.Holds;
 import io.phaseloop.internal.thread.LoopState;
@@ -68,7 +69,8 @@ public final class Liveness {
     }
 
     private boolean hasSomethingToFinish() {
-        return state.hasDelays() || (state.hasCalls() && couldSettleACall());
+        CallCounts calls = state.calls();
+        return state.hasDelays() || calls.isOneArriving() || (calls.outstanding() > 0 && couldSettleACall());
     }
 
     private boolean couldSettleACall() {

@@ -22,7 +22,7 @@ public final class LoopState {
     private final String name;
     private final Inbox inbox;
     private final Duration gracePeriod;
-    private final AtomicLong calls = new AtomicLong();
+    private final CallCounts calls = new CallCounts();
 
     /** The scheduler delays that closing would wait for. Only the loop writes it. */
     private final AtomicInteger delays = new AtomicInteger();
@@ -70,7 +70,7 @@ public final class LoopState {
         // In this order, since a delay is counted before it stops arriving.
         return now != Stage.CUT
                 && !hurried
-                && (hasCalls() || (now == Stage.SHUT_DOWN && delaysArriving) || hasDelays());
+                && (calls.outstanding() > 0 || (now == Stage.SHUT_DOWN && delaysArriving) || hasDelays());
     }
 
     /** Whether the loop is closing or has ended. */
@@ -146,23 +146,16 @@ public final class LoopState {
         return Nanos.plus(shutdownNanos, Nanos.of(gracePeriod));
     }
 
-    public void callBegan() {
-        calls.incrementAndGet();
+    public CallCounts calls() {
+        return calls;
     }
 
+    /** Counts the end of a call. A closing loop may be asleep, and waiting for nothing else. */
     public void callEnded() {
-        if (calls.decrementAndGet() == 0 && stage != Stage.OPEN && admits(Admission.ALWAYS)) {
-            // The loop may be asleep, and waiting for nothing else.
+        calls.ended();
+        if (stage != Stage.OPEN && stage != Stage.CUT && inbox.isAccepting()) {
             inbox.enqueue(() -> {});
         }
-    }
-
-    public long calls() {
-        return calls.get();
-    }
-
-    public boolean hasCalls() {
-        return calls.get() > 0;
     }
 
     /** Loop thread only. */
