@@ -1,8 +1,5 @@
 package io.phaseloop;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.CompletableFuture;
-import io.phaseloop.spi.SchedulerPort;
 import io.phaseloop.internal.Nanos;
 import io.phaseloop.internal.Parker;
 import io.phaseloop.internal.engine.Engine;
@@ -12,12 +9,15 @@ import io.phaseloop.internal.thread.Inbox;
 import io.phaseloop.internal.thread.Mode;
 import io.phaseloop.internal.thread.ThreadState;
 import io.phaseloop.spi.Admission;
+import io.phaseloop.spi.SchedulerPort;
 import io.phaseloop.spi.Task;
 import io.phaseloop.spi.Worker;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;

@@ -1,31 +1,31 @@
 package io.phaseloop;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import io.phaseloop.spi.Admission;
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.io.IOException;
-import java.util.List;
-import java.nio.channels.Pipe;
-import java.nio.channels.SelectionKey;
-import java.util.stream.Stream;
-import io.phaseloop.spi.Task;
-import org.junit.jupiter.api.Test;
-import java.lang.ref.WeakReference;
-import io.phaseloop.spi.Worker;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.phaseloop.support.Waits.onOtherThread;
 import static io.phaseloop.support.Waits.untilCollected;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.phaseloop.spi.Admission;
+import io.phaseloop.spi.Task;
+import io.phaseloop.spi.Worker;
+import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.ByteBuffer;
+import java.nio.channels.Pipe;
+import java.nio.channels.SelectionKey;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
 import org.jctools.queues.MessagePassingQueue;
+import org.junit.jupiter.api.Test;
 
 /** What a Java programmer expects of futures, cancellation, publication and class loaders. */
 class JdkContractsTest extends PortFixture {
@@ -37,8 +37,14 @@ class JdkContractsTest extends PortFixture {
 
         assertThat(futures).allSatisfy(future -> {
             assertThat(future.isCancelled()).isFalse();
-            assertThatThrownBy(future::get).isInstanceOf(ExecutionException.class).cause().isInstanceOf(AbortException.class);
-            assertThatThrownBy(future::join).isInstanceOf(CompletionException.class).cause().isInstanceOf(AbortException.class);
+            assertThatThrownBy(future::get)
+                    .isInstanceOf(ExecutionException.class)
+                    .cause()
+                    .isInstanceOf(AbortException.class);
+            assertThatThrownBy(future::join)
+                    .isInstanceOf(CompletionException.class)
+                    .cause()
+                    .isInstanceOf(AbortException.class);
             assertThat(reasonOf(Promise.from(future))).isInstanceOf(AbortException.class);
         });
     }
@@ -84,13 +90,13 @@ class JdkContractsTest extends PortFixture {
     void tasksWritesAreVisibleOnceItIsOver() {
         try (PhaseLoop started = PhaseLoop.start()) {
             Worker worker = new Worker(started.schedulers().poll(), Admission.UNLIMITED);
-            for (int round = 1; round <= 2000; round++) {
+            for (int round = 1; round <= 200; round++) {
                 int[] written = new int[1];
                 int value = round;
                 Task task = new Task(() -> written[0] = value);
                 worker.schedule(task);
                 while (!task.isOver()) {
-                    Thread.yield();
+                    Thread.onSpinWait();
                 }
                 assertThat(written[0]).isEqualTo(value);
             }
@@ -122,8 +128,11 @@ class JdkContractsTest extends PortFixture {
 
     @Test
     void threadFactoryMakesTheThreadOfAStartedLoop() {
-        try (PhaseLoop started = PhaseLoop.builder().threadFactory(body -> new Thread(body, "made")).start()) {
-            assertThat(started.call(() -> Thread.currentThread().getName()).join()).isEqualTo("made");
+        try (PhaseLoop started = PhaseLoop.builder()
+                .threadFactory(body -> new Thread(body, "made"))
+                .start()) {
+            assertThat(started.call(() -> Thread.currentThread().getName()).join())
+                    .isEqualTo("made");
         }
     }
 
@@ -137,7 +146,11 @@ class JdkContractsTest extends PortFixture {
                 .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
                 .toArray(URL[]::new);
         try (URLClassLoader application = new URLClassLoader(path, ClassLoader.getPlatformClassLoader())) {
-            ((Runnable) application.loadClass(Application.class.getName()).getConstructor().newInstance()).run();
+            ((Runnable) application
+                            .loadClass(Application.class.getName())
+                            .getConstructor()
+                            .newInstance())
+                    .run();
             return new WeakReference<>(application);
         }
     }

@@ -1,27 +1,27 @@
 package io.phaseloop;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import io.phaseloop.internal.watchdog.BacklogWatch;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import io.phaseloop.internal.engine.Engine;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import io.phaseloop.internal.thread.Inbox;
-import io.phaseloop.spi.IoPort;
-import java.util.List;
-import io.phaseloop.internal.thread.Mode;
-import org.junit.jupiter.api.Test;
-import io.phaseloop.internal.thread.ThreadState;
-import static org.assertj.core.api.Assertions.assertThat;
 import static io.phaseloop.support.Waits.await;
 import static io.phaseloop.support.Waits.onLoop;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import io.phaseloop.internal.engine.Engine;
+import io.phaseloop.internal.thread.Inbox;
+import io.phaseloop.internal.thread.Mode;
+import io.phaseloop.internal.thread.ThreadState;
+import io.phaseloop.internal.watchdog.BacklogWatch;
+import io.phaseloop.spi.IoPort;
 import io.phaseloop.support.Warnings;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 /** Which threads blocking work gets, and what it finds there. */
 class PoolsTest {
@@ -72,7 +72,9 @@ class PoolsTest {
     @Test
     void watchdogNamesWorkThatHasWaitedLongForAThreadOnce() {
         Engine engine = new Engine(
-                PhaseLoop.builder().options(Mode.DRIVEN, new VirtualClock()), Thread.currentThread(), new ThreadState());
+                PhaseLoop.builder().options(Mode.DRIVEN, new VirtualClock()),
+                Thread.currentThread(),
+                new ThreadState());
         PhaseLoop loop = new PhaseLoop(engine);
         List<Runnable> queued = new ArrayList<>();
         BacklogWatch watch = new BacklogWatch(engine.state, new Inbox(1), engine.offloads, Duration.ofNanos(10));
@@ -87,7 +89,10 @@ class PoolsTest {
             assertThat(warnings.about(loop)).isEmpty();
             watch.inspect(19);
             watch.inspect(100);
-            assertThat(warnings.about(loop)).singleElement().asString().contains("for a pool thread: reading of a FIFO");
+            assertThat(warnings.about(loop))
+                    .singleElement()
+                    .asString()
+                    .contains("for a pool thread: reading of a FIFO");
         }
     }
 

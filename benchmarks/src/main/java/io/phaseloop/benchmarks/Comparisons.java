@@ -70,6 +70,21 @@ final class Comparisons {
                     .against(NETTY, "netty", 2)
                     .against(ACTIVEJ, "activej", 1.5);
         }
+        String executor = "executor on Netty";
+        for (int size : List.of(100, 10_000)) {
+            String bursts = ", bursts of " + count(size);
+            row("from another thread into check" + bursts, "Entrances.check", size)
+                    .against(NETTY, "netty", size == 100 ? LEVEL : 1.5);
+        }
+        row("from four threads into check", "Entrances.checkFromFourThreads", 10_000)
+                .against(NETTY, "netty", LEVEL);
+        row("from another thread into microtask", "Entrances.microtask", 10_000).against(NETTY, "netty", 1.5);
+        row("from another thread through Reactor's check", "Entrances.reactor", 10_000)
+                .against(executor, "netty", 2);
+        row("from another thread through RxJava's check", "Entrances.rx", 10_000)
+                .against(executor, "netty", 1.5);
+        row("submit with one then, joined every 5,000", "Entrances.call", 5000)
+                .against("supplyAsync on Netty", "netty", 0.8);
         row("ping-pong", "Tasks.pingPong", 1).against(NETTY, "netty", LEVEL).against(ACTIVEJ, "activej", LEVEL);
         new Row("ping-pong, spinning", new Jmh("Tasks.pingPong", "spinning", 1))
                 .against(NETTY, "netty", 5)

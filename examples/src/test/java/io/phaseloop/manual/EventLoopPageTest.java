@@ -16,6 +16,18 @@ class EventLoopPageTest {
     private final List<Object> log = new ArrayList<>();
 
     @Test
+    void script() {
+        // snippet
+        PhaseLoop.run(loop -> {
+            loop.setTimeout(() -> log.add("third"), 10);
+            Promise.resolve().thenRun(() -> log.add("second"));
+            loop.nextTick(() -> log.add("first"));
+        });
+        // end snippet
+        assertThat(log).containsExactly("first", "second", "third");
+    }
+
+    @Test
     void startedLoop() {
         // snippet
         try (PhaseLoop loop = PhaseLoop.start()) {

@@ -1,4 +1,8 @@
-/** What every adapter needs, written once. Applications do not use this package. */
+/**
+ * The seam for extensions: adapters, I/O resources and test tools. Start at {@link io.phaseloop.spi.LoopPort}.
+ *
+ * <p><b>Unstable.</b> Applications do not need this package, and it may change in any release.
+ */
 @NullMarked
 @LibraryCode
 package io.phaseloop.spi;

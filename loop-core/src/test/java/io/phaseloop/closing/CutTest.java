@@ -1,37 +1,37 @@
 package io.phaseloop.closing;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import io.phaseloop.AbortController;
-import io.phaseloop.AbortSignal;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.CancellationException;
-import io.phaseloop.spi.CloseNotice;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
-import io.phaseloop.events.Event;
-import io.phaseloop.events.EventEmitter;
-import io.phaseloop.spi.IoPort;
-import java.util.List;
-import io.phaseloop.LoopClosedException;
-import io.phaseloop.spi.LoopPort;
-import io.phaseloop.Phase;
-import io.phaseloop.PhaseLoop;
-import io.phaseloop.PhaseScheduler;
-import io.phaseloop.Promise;
-import java.util.concurrent.RejectedExecutionException;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.phaseloop.support.Waits.await;
 import static io.phaseloop.support.Waits.failureOf;
 import static io.phaseloop.support.Waits.onLoop;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.phaseloop.AbortController;
+import io.phaseloop.AbortSignal;
 import io.phaseloop.Internals;
+import io.phaseloop.LoopClosedException;
+import io.phaseloop.Phase;
+import io.phaseloop.PhaseLoop;
+import io.phaseloop.PhaseScheduler;
 import io.phaseloop.PortFixture;
+import io.phaseloop.Promise;
+import io.phaseloop.events.Event;
+import io.phaseloop.events.EventEmitter;
+import io.phaseloop.spi.CloseNotice;
+import io.phaseloop.spi.IoPort;
+import io.phaseloop.spi.LoopPort;
 import io.phaseloop.support.Gate;
 import io.phaseloop.support.Warnings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -55,7 +55,8 @@ class CutTest extends PortFixture {
         waits.forEach(wait -> wait.then(value -> value).andFinally(() -> log.add(loop.phase())));
         Promise.any(waits);
         Promise.all(waits);
-        List<CompletableFuture<?>> futures = waits.stream().<CompletableFuture<?>>map(Promise::toFuture).toList();
+        List<CompletableFuture<?>> futures =
+                waits.stream().<CompletableFuture<?>>map(Promise::toFuture).toList();
         loop.shutdown();
         driver.runUntilIdle();
 
@@ -138,13 +139,16 @@ class CutTest extends PortFixture {
                 }))
                 .isSameAs(failure);
 
-        assertThat(signals).hasSize(2).allSatisfy(signal -> assertThat(signal.reason()).hasCause(failure));
+        assertThat(signals)
+                .hasSize(2)
+                .allSatisfy(signal -> assertThat(signal.reason()).hasCause(failure));
         assertThat(shared).isCancelled();
     }
 
     @Test
     void signalIsAbortedEvenIfTheLoopIsBlockedForGood() {
-        PhaseLoop started = PhaseLoop.builder().closeGracePeriod(Duration.ofMillis(20)).start();
+        PhaseLoop started =
+                PhaseLoop.builder().closeGracePeriod(Duration.ofMillis(20)).start();
         var unused = started.submit(signal -> Promise.from(shared, signal));
         try (Warnings warnings = new Warnings();
                 Gate gate = Gate.hold(started)) {
@@ -160,7 +164,8 @@ class CutTest extends PortFixture {
     @Test
     void callsFailAtTheCutWhileOffloadedWorkIsStillAwaited() {
         List<Runnable> pool = new ArrayList<>();
-        CompletableFuture<Object> call = loop.submit(() -> Promise.withResolvers().promise());
+        CompletableFuture<Object> call =
+                loop.submit(() -> Promise.withResolvers().promise());
         loop.offload(() -> "done", pool::add).thenAccept(log::add);
         var unused = call.whenComplete((value, closed) -> {
             log.add(closed.getClass());
@@ -179,7 +184,8 @@ class CutTest extends PortFixture {
     @Test
     void shutdownNowRunsAcceptedTasksAndInterruptsWhatTheyOffload() {
         CountDownLatch never = new CountDownLatch(1);
-        PhaseLoop started = PhaseLoop.builder().closeGracePeriod(Duration.ofMinutes(5)).start();
+        PhaseLoop started =
+                PhaseLoop.builder().closeGracePeriod(Duration.ofMinutes(5)).start();
         CompletableFuture<Boolean> running = new CompletableFuture<>();
         CompletableFuture<Boolean> interrupted = new CompletableFuture<>();
         CompletableFuture<Object> early = started.submit(() -> started.offload(() -> {
@@ -213,9 +219,12 @@ class CutTest extends PortFixture {
 
     @Test
     void shutdownNowFinishesFileWritesAndWhatAFinallyBlockOffloads() {
-        loop.sleep(60_000).andFinallyCompose(() -> loop.offload(() -> "cleaned up").thenAccept(log::add));
+        loop.sleep(60_000)
+                .andFinallyCompose(() -> loop.offload(() -> "cleaned up").thenAccept(log::add));
         CompletableFuture<String> write = new CompletableFuture<>();
-        IoPort.of(loop).<String>offload(IoPort.Work.WRITE, "write", write::get, done -> log.add(done.getOrThrow()), lost -> {});
+        IoPort.of(loop)
+                .<String>offload(
+                        IoPort.Work.WRITE, "write", write::get, done -> log.add(done.getOrThrow()), lost -> {});
         loop.sleep(60_000).andFinally(() -> write.complete("written"));
         driver.close();
 
@@ -224,7 +233,8 @@ class CutTest extends PortFixture {
 
     @Test
     void shutdownNowCutsALoopThatIsAlreadyFinishing() {
-        PhaseLoop started = PhaseLoop.builder().closeGracePeriod(Duration.ofMinutes(5)).start();
+        PhaseLoop started =
+                PhaseLoop.builder().closeGracePeriod(Duration.ofMinutes(5)).start();
         CompletableFuture<String> call = started.submit(() -> Promise.from(shared));
         onLoop(started, () -> null);
         started.shutdown();
@@ -237,7 +247,8 @@ class CutTest extends PortFixture {
     @ParameterizedTest
     @EnumSource(names = {"NEXT_TICK", "MICROTASK", "CHECK", "POLL", "TIMERS"})
     void cutAndWaitersReachIntoAChainThatOnlyTheyCanEnd(Phase phase) {
-        PhaseLoop started = PhaseLoop.builder().closeGracePeriod(Duration.ofMinutes(5)).start();
+        PhaseLoop started =
+                PhaseLoop.builder().closeGracePeriod(Duration.ofMinutes(5)).start();
         CompletableFuture<Boolean> begun = new CompletableFuture<>();
         AtomicBoolean released = new AtomicBoolean();
         LoopPort.of(started).retainUntilClose(new CloseNotice() {

@@ -1,29 +1,28 @@
 package io.phaseloop.closing;
 
-import io.phaseloop.AbortSignal;
-import java.util.ArrayList;
-import io.phaseloop.AsyncLocal;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import io.phaseloop.events.Event;
-import io.phaseloop.events.EventEmitter;
-import java.util.List;
-import io.phaseloop.LoopClosedException;
-import io.phaseloop.LoopDriver;
-import io.phaseloop.PhaseLoop;
-import io.phaseloop.Promise;
-import java.lang.ref.Reference;
-import org.junit.jupiter.api.Test;
-import java.lang.ref.WeakReference;
-import static org.assertj.core.api.Assertions.assertThat;
 import static io.phaseloop.support.Waits.await;
 import static io.phaseloop.support.Waits.failureOf;
 import static io.phaseloop.support.Waits.onLoop;
 import static io.phaseloop.support.Waits.until;
 import static io.phaseloop.support.Waits.untilCollected;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import io.phaseloop.AbortSignal;
+import io.phaseloop.AsyncLocal;
+import io.phaseloop.LoopClosedException;
+import io.phaseloop.LoopDriver;
+import io.phaseloop.PhaseLoop;
+import io.phaseloop.Promise;
+import io.phaseloop.events.Event;
+import io.phaseloop.events.EventEmitter;
+import java.lang.ref.WeakReference;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 
 /** The loop is never what keeps a dead wait alive, and still tells each that somebody can reach. */
 class DeadWaitsTest {
@@ -33,7 +32,7 @@ class DeadWaitsTest {
     @Test
     void waitsWhoseSourceIsGoneAreGarbage() {
         assertCollected(() -> new EventEmitter(loop).once(Event.named("event")));
-        assertCollected(() -> Promise.withResolvers().promise().toFuture());
+        assertCollected(() -> (Object) Promise.withResolvers().promise().toFuture());
         assertCollected(() -> Promise.from(new CompletableFuture<>()));
         assertCollected(() -> AbortSignal.timeout(3_600_000));
         assertCollected(() -> {
@@ -81,7 +80,7 @@ class DeadWaitsTest {
 
         assertThat(List.of(await(ofCall), await(ofOnce), failureOf(dependent).getCause()))
                 .hasOnlyElementsOfType(LoopClosedException.class);
-        Reference.reachabilityFence(emitter);
+        assertThat(emitter.loop()).isSameAs(loop);
     }
 
     @Test

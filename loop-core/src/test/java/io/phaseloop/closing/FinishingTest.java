@@ -1,26 +1,5 @@
 package io.phaseloop.closing;
 
-import io.phaseloop.spi.Admission;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.io.IOException;
-import io.phaseloop.LoopClosedException;
-import io.phaseloop.spi.LoopPort;
-import io.phaseloop.Phase;
-import io.phaseloop.PhaseLoop;
-import java.nio.channels.Pipe;
-import io.phaseloop.Promise;
-import java.util.concurrent.RejectedExecutionException;
-import io.phaseloop.Resolvers;
-import io.phaseloop.spi.SchedulerPort;
-import java.nio.channels.SelectionKey;
-import io.phaseloop.spi.Task;
-import org.junit.jupiter.api.Test;
-import java.lang.ref.WeakReference;
-import io.phaseloop.spi.Worker;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.phaseloop.support.Waits.await;
 import static io.phaseloop.support.Waits.failureOf;
 import static io.phaseloop.support.Waits.onLoop;
@@ -29,19 +8,41 @@ import static io.phaseloop.support.Waits.until;
 import static io.phaseloop.support.Waits.untilCollected;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.phaseloop.Internals;
+import io.phaseloop.LoopClosedException;
+import io.phaseloop.Phase;
+import io.phaseloop.PhaseLoop;
 import io.phaseloop.PortFixture;
+import io.phaseloop.Promise;
+import io.phaseloop.Resolvers;
+import io.phaseloop.spi.Admission;
+import io.phaseloop.spi.LoopPort;
+import io.phaseloop.spi.SchedulerPort;
+import io.phaseloop.spi.Task;
+import io.phaseloop.spi.Worker;
 import io.phaseloop.support.EachScheduler;
 import io.phaseloop.support.Gate;
 import io.phaseloop.support.Warnings;
+import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
+import java.nio.channels.Pipe;
+import java.nio.channels.SelectionKey;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
 
 /** The first stage of closing: what prolongs it, what does not, and what it admits. */
 class FinishingTest extends PortFixture {
     @Test
     void callFinishesThroughTimersThatItStartsWhileClosing() {
-        CompletableFuture<String> call = loop.submit(() -> loop.sleep(900).thenCompose(slept -> loop.sleep(900)).then(slept -> "rested"));
+        CompletableFuture<String> call = loop.submit(
+                () -> loop.sleep(900).thenCompose(slept -> loop.sleep(900)).then(slept -> "rested"));
         loop.setInterval(() -> log.add("beat"), 700);
 
         assertThat(closeAndTell()).hasMillis(1800);
@@ -73,7 +74,8 @@ class FinishingTest extends PortFixture {
 
     @Test
     void callThatAnIntervalNeverSettlesFailsOnceNoBeatIsDueInTime() {
-        CompletableFuture<Object> call = loop.submit(() -> Promise.withResolvers().promise());
+        CompletableFuture<Object> call =
+                loop.submit(() -> Promise.withResolvers().promise());
         loop.setInterval(() -> {}, 1500);
 
         assertThat(closeAndTell()).hasSeconds(3);
@@ -113,8 +115,8 @@ class FinishingTest extends PortFixture {
     void whileACallIsOutSchedulersAdmitTasksAndNewCallsAreRefused() {
         CompletableFuture<String> elsewhere = new CompletableFuture<>();
         try (PhaseLoop started = patient()) {
-            CompletableFuture<String> call = started.submit(
-                    () -> Promise.from(elsewhere.thenApplyAsync(String::trim, started.schedulers().check())));
+            CompletableFuture<String> call = started.submit(() -> Promise.from(
+                    elsewhere.thenApplyAsync(String::trim, started.schedulers().check())));
             onLoop(started, () -> null);
             started.shutdown();
 

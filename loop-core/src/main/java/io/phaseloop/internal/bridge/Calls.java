@@ -1,6 +1,5 @@
 package io.phaseloop.internal.bridge;
 
-import io.phaseloop.internal.thread.CallCounts;
 import static java.util.Objects.requireNonNull;
 
 import io.phaseloop.AbortController;
@@ -14,6 +13,7 @@ import io.phaseloop.internal.Failures;
 import io.phaseloop.internal.Fields;
 import io.phaseloop.internal.run.Binder;
 import io.phaseloop.internal.run.CloseNotices;
+import io.phaseloop.internal.thread.CallCounts;
 import io.phaseloop.internal.thread.LoopState;
 import io.phaseloop.internal.thread.LoopThread;
 import io.phaseloop.spi.Admission;
@@ -289,7 +289,10 @@ public final class Calls {
         @Override
         public void start() {
             if (isRefused()) {
-                fail(state.admits(Admission.ALWAYS) ? thread.refusal() : state.closedException("this work could start"));
+                fail(
+                        state.admits(Admission.ALWAYS)
+                                ? thread.refusal()
+                                : state.closedException("this work could start"));
                 return;
             }
             if (!count()) {

@@ -1,8 +1,8 @@
 package io.phaseloop.internal.phase;
 
-import io.phaseloop.internal.thread.CallCounts;
 import io.phaseloop.internal.run.CloseNotices;
 import io.phaseloop.internal.run.Holds;
+import io.phaseloop.internal.thread.CallCounts;
 import io.phaseloop.internal.thread.LoopState;
 import io.phaseloop.internal.thread.Mode;
 import io.phaseloop.internal.timer.Timers;

@@ -6,7 +6,6 @@ import io.phaseloop.internal.Nanos;
 import io.phaseloop.spi.Admission;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** How far a loop is with closing, whether it was aborted, and so what it admits. Any thread, unless noted. */
