@@ -8,6 +8,7 @@ module io.phaseloop {
     requires org.jctools.core;
 
     exports io.phaseloop;
+    exports io.phaseloop.async;
     exports io.phaseloop.diagnostics;
     exports io.phaseloop.events;
     exports io.phaseloop.fs;
