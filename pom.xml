@@ -23,6 +23,7 @@
     <module>loop-rxjava</module>
     <module>loop-coroutines</module>
     <module>loop-test</module>
+    <module>extras/loop-async</module>
     <module>extras/loop-netty</module>
     <module>extras/loop-micrometer</module>
     <module>extras/loop-blockhound</module>
@@ -102,6 +103,11 @@
       <dependency>
         <groupId>io.phaseloop</groupId>
         <artifactId>loop-test</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.phaseloop</groupId>
+        <artifactId>loop-async</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -57,6 +57,10 @@
     </dependency>
     <dependency>
       <groupId>io.phaseloop</groupId>
+      <artifactId>loop-async</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.phaseloop</groupId>
       <artifactId>loop-netty</artifactId>
     </dependency>
     <dependency>

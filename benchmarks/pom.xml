@@ -18,6 +18,12 @@
       <groupId>io.phaseloop</groupId>
       <artifactId>loop-core</artifactId>
     </dependency>
+    <!-- Has Maven build the weaver first. -->
+    <dependency>
+      <groupId>io.phaseloop</groupId>
+      <artifactId>loop-async</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>io.phaseloop</groupId>
       <artifactId>loop-reactor</artifactId>
@@ -74,6 +80,10 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
           <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>io.phaseloop</groupId>
+              <artifactId>loop-async</artifactId>
+            </path>
             <path>
               <groupId>org.openjdk.jmh</groupId>
               <artifactId>jmh-generator-annprocess</artifactId>

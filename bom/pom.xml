@@ -47,6 +47,11 @@
       </dependency>
       <dependency>
         <groupId>io.phaseloop</groupId>
+        <artifactId>loop-async</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.phaseloop</groupId>
         <artifactId>loop-netty</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -22,6 +22,12 @@
       <groupId>io.phaseloop</groupId>
       <artifactId>loop-core</artifactId>
     </dependency>
+    <!-- Has Maven build the weaver first. -->
+    <dependency>
+      <groupId>io.phaseloop</groupId>
+      <artifactId>loop-async</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>io.phaseloop</groupId>
       <artifactId>loop-reactor</artifactId>
@@ -61,6 +67,17 @@
       <plugin>
         <groupId>org.jetbrains.kotlin</groupId>
         <artifactId>kotlin-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>io.phaseloop</groupId>
+              <artifactId>loop-async</artifactId>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -75,6 +75,19 @@ const workloads = {
     for (let i = 0; i < MILLION; i++) await Promise.resolve('value');
     done(MILLION);
   },
+  async asyncCalls(done) {
+    const functions = [
+      async (v) => await Promise.resolve(v), async (v) => (sum++, await Promise.resolve(v)),
+      async (v) => (sum ^= 2, await Promise.resolve(v)), async (v) => (sum--, await Promise.resolve(v)),
+    ];
+    for (let i = 0; i < MILLION; i++) await functions[i & 3]('value');
+    done(MILLION);
+  },
+  async generatedValues(done) {
+    async function* values() { for (let i = 0; i < MILLION; i++) yield 'value'; }
+    for await (const value of values()) sum += value.length;
+    done(MILLION);
+  },
   emitterOnce(done) {
     const listeners = callbacks(() => {}), kept = new Array(1024);
     for (let i = 0; i < MILLION; i++) {

@@ -9,6 +9,7 @@ module io.phaseloop {
 
     exports io.phaseloop;
     exports io.phaseloop.async;
+    exports io.phaseloop.async.woven;
     exports io.phaseloop.diagnostics;
     exports io.phaseloop.events;
     exports io.phaseloop.fs;

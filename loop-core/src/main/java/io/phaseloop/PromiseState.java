@@ -70,6 +70,11 @@ abstract sealed class PromiseState<T extends @Nullable Object> permits Promise {
         return outcome();
     }
 
+    /** The reaction that is waiting, if there is exactly one. */
+    final @Nullable Reaction<?> onlyReaction() {
+        return state == PENDING && content instanceof Reaction<?> newest && newest.isOldest() ? newest : null;
+    }
+
     private void markHandled() {
         if (reportedUnhandled && !handled) {
             realm.reportLateCatch((Promise<?>) this);

@@ -9,14 +9,15 @@ import org.jspecify.annotations.Nullable;
  * One {@code then}. It is the list node, the microtask and the derived promise at once, so a link is one object. This
  * class is the usual link, with one handler and 32 bytes; {@link General} is any other.
  */
-sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements Runnable {
+sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements Runnable
+        permits Reaction.General, Awaiter.Wait {
     private @Nullable ThrowingFunction<?, ?> onFulfilled;
     private byte inputOutcome;
 
     /** While waiting, the neighbouring reaction. Once queued, the value or reason that it reacts to. */
     private @Nullable Object input;
 
-    private Reaction(Realm realm, @Nullable ThrowingFunction<?, ?> onFulfilled) {
+    Reaction(Realm realm, @Nullable ThrowingFunction<?, ?> onFulfilled) {
         super(realm);
         this.onFulfilled = onFulfilled;
     }
@@ -94,6 +95,16 @@ sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements 
         }
     }
 
+    /** The promise that takes its outcome from this reaction. */
+    PromiseState<?> derived() {
+        return this;
+    }
+
+    /** While waiting: whether no reaction was registered before this one. */
+    final boolean isOldest() {
+        return input == null;
+    }
+
     Runnable asMicrotask() {
         return this;
     }
@@ -114,7 +125,7 @@ sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements 
         settle(FULFILLED, result);
     }
 
-    private static sealed class General<R extends @Nullable Object> extends Reaction<R> {
+    static sealed class General<R extends @Nullable Object> extends Reaction<R> {
         private Binder.@Nullable Binding binding;
         private @Nullable ThrowingFunction<?, ?> onRejected;
         private final boolean composes;
@@ -162,6 +173,11 @@ sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements 
         Forwarding(PromiseState<?> adopter) {
             super(adopter.realm, adopter.realm.binder.capture("adopt"), null, null, false);
             this.adopter = adopter;
+        }
+
+        @Override
+        PromiseState<?> derived() {
+            return adopter;
         }
 
         @Override

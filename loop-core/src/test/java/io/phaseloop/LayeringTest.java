@@ -46,8 +46,8 @@ class LayeringTest {
             "internal.engine");
 
     /** Built on the faces and the ports. Each may use those before it. */
-    private static final List<String> EXTENSIONS =
-            packages("async", "events", "stream", "stream.internal", "net", "fs", "spi.events", "diagnostics");
+    private static final List<String> EXTENSIONS = packages(
+            "async", "async.woven", "events", "stream", "stream.internal", "net", "fs", "spi.events", "diagnostics");
 
     /** The classes of the root package that applications enter the machinery by. The others are its vocabulary. */
     private static final DescribedPredicate<JavaClass> FACES = belongToAnyOf(

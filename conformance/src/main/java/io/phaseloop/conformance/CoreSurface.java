@@ -1,14 +1,15 @@
 package io.phaseloop.conformance;
 
+import static io.phaseloop.Async.async;
+import static io.phaseloop.Async.await;
+
 import io.phaseloop.Handle;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.Promise;
-import io.phaseloop.Resolvers;
 import io.phaseloop.TimerHandle;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -70,23 +71,17 @@ public final class CoreSurface implements Consumer<Op> {
         }
     }
 
-    /** Java has no await, so this is an async function as a compiler would unroll it: one then for each await. */
-    private Promise<Object> asyncFunction(Op op) {
-        Resolvers<Object> result = Promise.withResolvers();
-        resume(op, op, op.steps().iterator(), result);
-        return result.promise();
-    }
-
-    private void resume(Op function, Op at, Iterator<Op> steps, Resolvers<Object> result) {
-        interpreter.callback(at);
-        if (steps.hasNext()) {
-            Op step = steps.next();
-            promises.get(step.text("await")).thenAccept(value -> resume(function, step, steps, result), result::reject);
-        } else if (function.fails()) {
-            result.reject(new Interpreter.Failure(function.id()));
-        } else {
-            result.resolve();
-        }
+    private Promise<?> asyncFunction(Op op) {
+        return async(() -> {
+            interpreter.callback(op);
+            for (Op step : op.steps()) {
+                await(promises.get(step.text("await")));
+                interpreter.callback(step);
+            }
+            if (op.fails()) {
+                throw new Interpreter.Failure(op.id());
+            }
+        });
     }
 
     private final class Interval {

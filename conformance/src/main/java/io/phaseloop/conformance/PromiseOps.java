@@ -56,6 +56,7 @@ public final class PromiseOps {
         }
     }
 
+    @SuppressWarnings("dropped-promise") // An op that does not compose returns nothing in JavaScript.
     private Promise<?> chain(Op op, Promise<Object> on) {
         boolean composes = op.has("returns");
         return switch (op.kind()) {

@@ -1,5 +1,8 @@
 package io.phaseloop.conformance;
 
+import static io.phaseloop.Async.async;
+import static io.phaseloop.Async.await;
+
 import io.phaseloop.AsyncLocal;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.Promise;
@@ -112,11 +115,12 @@ class PromiseTwinsTest extends Twin {
     }
 
     private void twoLoads(int key, int hops) {
-        if (hops > 0) {
-            Promise.resolve().thenRun(() -> twoLoads(key, hops - 1));
-        } else {
-            load(key).thenAccept(value -> load(value + 10));
-        }
+        async(() -> {
+            for (int i = 0; i < hops; i++) {
+                await(null);
+            }
+            await(load(await(load(key)) + 10));
+        });
     }
 
     private Promise<Integer> load(int key) {

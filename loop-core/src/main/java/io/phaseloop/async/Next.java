@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the value
  */
 public final class Next<T extends @Nullable Object> {
+    @SuppressWarnings("NullAway") // It cannot see that the value type is nullable.
     private static final Next<?> END = new Next<@Nullable Object>(null);
 
     private final T value;

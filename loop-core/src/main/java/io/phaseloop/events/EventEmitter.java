@@ -7,6 +7,7 @@ import io.phaseloop.AbortSignal;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.Promise;
 import io.phaseloop.Registration;
+import io.phaseloop.async.AsyncIterator;
 import io.phaseloop.internal.Failures;
 import io.phaseloop.spi.LoopPort;
 import java.util.LinkedHashMap;
@@ -48,6 +49,19 @@ public class EventEmitter {
     /** Adds a listener after the others. One that is added twice is called twice. */
     public final <T extends @Nullable Object> Registration on(Event<T> event, Consumer<? super T> listener) {
         return add("on", event, listener, false, false);
+    }
+
+    /**
+     * Node's {@code events.on}: each value from now on, for a for-await loop. Values are kept until they are read.
+     * {@link Event#ERROR} fails the iterator, {@link Event#CLOSE} ends it, and closing it removes its listeners.
+     */
+    public final <T extends @Nullable Object> AsyncIterator<T> on(Event<T> event) {
+        return EventIterator.of(this, event, null);
+    }
+
+    /** Like {@link #on(Event)}, but an abort fails the iterator with an {@link io.phaseloop.AbortException}. */
+    public final <T extends @Nullable Object> AsyncIterator<T> on(Event<T> event, AbortSignal signal) {
+        return EventIterator.of(this, event, required(signal, "on", "signal"));
     }
 
     /** Like {@link #on}, for the next emit only. */

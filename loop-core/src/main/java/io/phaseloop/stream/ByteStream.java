@@ -2,6 +2,8 @@ package io.phaseloop.stream;
 
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.Settled;
+import io.phaseloop.async.AsyncIterable;
+import io.phaseloop.async.AsyncIterator;
 import io.phaseloop.events.Event;
 import java.io.IOException;
 import java.util.concurrent.Flow;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It belongs to its loop's thread, unless a method says "any thread".
  */
-public abstract class ByteStream extends LoopStream {
+public abstract class ByteStream extends LoopStream implements AsyncIterable<byte[]> {
     /** A chunk, which the listener may keep. In the poll phase, or by nextTick if it was held during a pause. */
     public static final Event<byte[]> DATA = Event.named("data");
 
@@ -48,6 +50,7 @@ public abstract class ByteStream extends LoopStream {
     private boolean exhausted;
 
     private volatile @Nullable StreamPublisher publisher;
+    private volatile @Nullable StreamIterator iterator;
 
     /** How the data ended, for a subscriber that comes later. */
     private volatile @Nullable Settled<?> outcome;
@@ -81,7 +84,7 @@ public abstract class ByteStream extends LoopStream {
     /** Whether data is held back by {@link #pause()} or, with a publisher, for lack of demand. */
     public final boolean isPaused() {
         port.checkThread("isPaused");
-        return publisher == null ? mode == Mode.PAUSED : !isFlowing();
+        return publisher == null && iterator == null ? mode == Mode.PAUSED : !isFlowing();
     }
 
     /** How many bytes the stream has read, including those that it holds. */
@@ -101,8 +104,25 @@ public abstract class ByteStream extends LoopStream {
     public final synchronized Flow.Publisher<byte[]> publisher() {
         StreamPublisher only = publisher;
         if (only == null) {
+            checkUnclaimed();
             only = new StreamPublisher(this, port);
             publisher = only;
+        }
+        return only;
+    }
+
+    /**
+     * The chunks, for a for-await loop. From this call on the reader alone sets the pace, and the stream's failure is
+     * kept for it. Leaving the loop early destroys the stream. At the end of the data a socket stays open for writing.
+     */
+    @Override
+    public final synchronized AsyncIterator<byte[]> asyncIterator() {
+        port.checkThread("asyncIterator");
+        StreamIterator only = iterator;
+        if (only == null) {
+            checkUnclaimed();
+            only = new StreamIterator(this);
+            iterator = only;
         }
         return only;
     }
@@ -133,6 +153,9 @@ public abstract class ByteStream extends LoopStream {
             emitData(chunk);
         } else {
             held.add(chunk);
+            if (iterator != null) {
+                iterator.readable();
+            }
         }
     }
 
@@ -178,6 +201,17 @@ public abstract class ByteStream extends LoopStream {
         return outcome;
     }
 
+    /** For the iterator. The oldest chunk, or null if there is none yet. */
+    byte @Nullable [] read() {
+        byte[] chunk = held.isEmpty() ? null : held.take();
+        pullIfRoom();
+        endIfEmpty();
+        if (chunk != null) {
+            guard(() -> emitData(chunk));
+        }
+        return chunk;
+    }
+
     /** Demand has come, from a thread whose values mean nothing to the stream. */
     void queueFlow() {
         withCreationValues(this::queueResumption);
@@ -198,6 +232,20 @@ public abstract class ByteStream extends LoopStream {
         if (outcome == null) {
             failReader(new IOException(this + " was destroyed before the end of its data."));
         }
+    }
+
+    private void checkUnclaimed() {
+        if (publisher != null || iterator != null) {
+            throw new IllegalStateException(this + " cannot have both a publisher and an async iterator. Use one.");
+        }
+    }
+
+    private boolean wakeIterator() {
+        StreamIterator reader = iterator;
+        if (reader != null) {
+            reader.wake();
+        }
+        return reader != null;
     }
 
     private void queueResumption() {
@@ -235,14 +283,14 @@ public abstract class ByteStream extends LoopStream {
     }
 
     private void endUnlessPaused() {
-        if (mode != Mode.PAUSED || publisher != null) {
+        if (!wakeIterator() && (mode != Mode.PAUSED || publisher != null)) {
             endIfEmpty();
         }
     }
 
     private boolean isFlowing() {
         StreamPublisher claimant = publisher;
-        return claimant == null ? mode == Mode.FLOWING : claimant.hasDemand();
+        return claimant == null ? mode == Mode.FLOWING && iterator == null : claimant.hasDemand();
     }
 
     private void emitData(byte[] chunk) {
@@ -264,7 +312,7 @@ public abstract class ByteStream extends LoopStream {
         }
     }
 
-    /** The first outcome stands. Returns whether a publisher has taken this one. */
+    /** The first outcome stands. Returns whether a publisher or an iterator has taken this one. */
     private boolean conclude(Settled<?> result) {
         if (outcome != null) {
             return false;
@@ -274,6 +322,6 @@ public abstract class ByteStream extends LoopStream {
         if (claimant != null) {
             guard(() -> claimant.finish(result));
         }
-        return claimant != null;
+        return wakeIterator() || claimant != null;
     }
 }

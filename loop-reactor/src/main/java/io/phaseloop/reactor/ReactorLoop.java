@@ -12,6 +12,7 @@ import io.phaseloop.PerPhase;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.Promise;
 import io.phaseloop.Registration;
+import io.phaseloop.async.AsyncIterable;
 import io.phaseloop.events.Event;
 import io.phaseloop.events.EventEmitter;
 import io.phaseloop.function.CheckedFunction;
@@ -183,6 +184,15 @@ public final class ReactorLoop {
     public static Flux<byte[]> flux(ByteStream stream) {
         return Flux.from(
                 FlowAdapters.toPublisher(required(stream, "flux", "stream").publisher()));
+    }
+
+    /**
+     * The values of an async generator, or of any async iterable, as {@link AsyncIterable#toPublisher} gives them. Pass
+     * {@code () -> generator(...)} to call the generator on the loop for each subscriber. Cancelling closes it.
+     */
+    public static <T> Flux<T> flux(PhaseLoop loop, AsyncIterable<T> source) {
+        return Flux.from(
+                FlowAdapters.toPublisher(required(source, "flux", "source").toPublisher(loop)));
     }
 
     /**

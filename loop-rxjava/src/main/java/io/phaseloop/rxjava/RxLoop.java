@@ -12,6 +12,7 @@ import io.phaseloop.PerPhase;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.Promise;
 import io.phaseloop.Registration;
+import io.phaseloop.async.AsyncIterable;
 import io.phaseloop.events.Event;
 import io.phaseloop.events.EventEmitter;
 import io.phaseloop.function.CheckedFunction;
@@ -238,6 +239,14 @@ public final class RxLoop {
      */
     public static Flowable<byte[]> flowable(ByteStream stream) {
         return toFlowable(required(stream, "flowable", "stream").publisher());
+    }
+
+    /**
+     * The values of an async generator, or of any async iterable, as {@link AsyncIterable#toPublisher} gives them. Pass
+     * {@code () -> generator(...)} to call the generator on the loop for each subscriber. Cancelling closes it.
+     */
+    public static <T> Flowable<T> flowable(PhaseLoop loop, AsyncIterable<T> source) {
+        return toFlowable(required(source, "flowable", "source").toPublisher(loop));
     }
 
     /**
