@@ -4,8 +4,7 @@ import static io.phaseloop.internal.Checks.required;
 
 import io.phaseloop.internal.Failures;
 import io.phaseloop.internal.thread.ThreadState;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.Arrays;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +24,7 @@ public final class AsyncLocal<T> {
     /** The value here, or null. */
     @SuppressWarnings("unchecked") // Only with() adds a value, and it takes a T.
     public @Nullable T get() {
-        return (T) snapshot().values.get(this);
+        return (T) snapshot().valueOf(this);
     }
 
     /** Runs the action, and all that it schedules, with this value. Null runs it with none. */
@@ -47,19 +46,45 @@ public final class AsyncLocal<T> {
     /** The values of all variables at one moment. Immutable, so any thread may use it. */
     public static final class Snapshot {
         /** No values. */
-        public static final Snapshot EMPTY = new Snapshot(Map.of());
+        public static final Snapshot EMPTY = new Snapshot(new Object[0]);
 
-        private final Map<AsyncLocal<?>, Object> values;
+        /** Each variable and then its value. A program has few, and a request may set one several times. */
+        private final Object[] pairs;
 
-        private Snapshot(Map<AsyncLocal<?>, Object> values) {
-            this.values = values;
+        private Snapshot(Object[] pairs) {
+            this.pairs = pairs;
         }
 
         /** These values, with one set or, for null, removed. */
         public <T> Snapshot with(AsyncLocal<T> variable, @Nullable T value) {
-            Map<AsyncLocal<?>, Object> changed = new HashMap<>(values);
-            changed.compute(required(variable, "with", "variable"), (key, old) -> value);
-            return changed.isEmpty() ? EMPTY : new Snapshot(changed);
+            int place = placeOf(required(variable, "with", "variable"));
+            if (value == null) {
+                return place == pairs.length ? this : without(place);
+            }
+            Object[] changed = Arrays.copyOf(pairs, Math.max(pairs.length, place + 2));
+            changed[place] = variable;
+            changed[place + 1] = value;
+            return new Snapshot(changed);
+        }
+
+        private Snapshot without(int place) {
+            Object[] rest = Arrays.copyOf(pairs, pairs.length - 2);
+            System.arraycopy(pairs, place + 2, rest, place, rest.length - place);
+            return rest.length == 0 ? EMPTY : new Snapshot(rest);
+        }
+
+        private @Nullable Object valueOf(AsyncLocal<?> variable) {
+            int place = placeOf(variable);
+            return place == pairs.length ? null : pairs[place + 1];
+        }
+
+        /** The end, if the variable has no value. */
+        private int placeOf(AsyncLocal<?> variable) {
+            int place = 0;
+            while (place < pairs.length && pairs[place] != variable) {
+                place += 2;
+            }
+            return place;
         }
 
         /** Runs the action at once, with these values in place of the thread's. */

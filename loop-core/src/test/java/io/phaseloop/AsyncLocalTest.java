@@ -9,6 +9,7 @@ import io.phaseloop.events.EventEmitter;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -36,6 +37,22 @@ class AsyncLocalTest extends PortFixture {
         });
         driver.advanceBy(Duration.ofMillis(4));
         assertThat(log).hasSize(12).containsOnly("a");
+    }
+
+    @Test
+    void settingOrRemovingOneVariableLeavesTheOthersAndTheEarlierSnapshot() {
+        List<AsyncLocal<Integer>> variables = List.of(new AsyncLocal<>(), new AsyncLocal<>(), new AsyncLocal<>());
+        Callable<String> read =
+                () -> variables.stream().map(AsyncLocal::get).toList().toString();
+        AsyncLocal.Snapshot all = AsyncLocal.Snapshot.EMPTY;
+        for (int i = 0; i < variables.size(); i++) {
+            all = all.with(variables.get(i), i);
+        }
+        assertThat(all.with(variables.get(1), 7).call(read)).isEqualTo("[0, 7, 2]");
+        assertThat(all.with(variables.get(0), null).call(read)).isEqualTo("[null, 1, 2]");
+        assertThat(all.with(variables.get(1), null).call(read)).isEqualTo("[0, null, 2]");
+        assertThat(all.with(variables.get(2), null).call(read)).isEqualTo("[0, 1, null]");
+        assertThat(all.with(request, null).call(read)).isEqualTo("[0, 1, 2]");
     }
 
     @Test
