@@ -45,8 +45,12 @@
       <artifactId>jmh-core</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-transport</artifactId>
+      <groupId>io.phaseloop</groupId>
+      <artifactId>loop-netty</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor.netty</groupId>
+      <artifactId>reactor-netty-http</artifactId>
     </dependency>
     <dependency>
       <groupId>io.activej</groupId>
@@ -129,6 +133,10 @@
                         <exclude>META-INF/*.MF</exclude>
                         <exclude>META-INF/LICENSE*</exclude>
                         <exclude>META-INF/COPYRIGHT</exclude>
+                        <exclude>META-INF/NOTICE*</exclude>
+                        <exclude>META-INF/license/**</exclude>
+                        <exclude>META-INF/native/**</exclude>
+                        <exclude>META-INF/versions/*/OSGI-INF/**</exclude>
                         <exclude>META-INF/maven/**</exclude>
                         <exclude>META-INF/proguard/**</exclude>
                         <exclude>META-INF/io.netty.versions.properties</exclude>

@@ -140,6 +140,11 @@ final class Comparisons {
         row("TCP echo, 64 connections", "Echo.roundTrip", 64)
                 .against(NETTY, "netty", LEVEL)
                 .against("Node", "node", 2);
+        row("HTTP by Reactor Netty, 1 connection", "Http.request", 1).against("hopping to a loop", "hop", 1.8);
+        row("HTTP by Reactor Netty, 64 connections", "Http.request", 64)
+                .against("on a thread of its own", "reactor-netty", 0.95);
+        new Row("HTTP by a Netty handler, 64 connections", new Jmh("Http.request", "handler", 64))
+                .against("Node", "node", 2);
         double withinAFifth = 1 / 1.2;
         row("setTimeout(1) chain, idle loop", "Timers.timeoutChain", 0).againstNode("timeoutChain", withinAFifth);
         row("setTimeout(1) chain, busy loop", "Timers.timeoutChain", 1).againstNode("timeoutChain", withinAFifth);

@@ -1,13 +1,6 @@
 package io.phaseloop.benchmarks;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.StandardSocketOptions;
-import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
-import java.util.ArrayList;
-import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Param;
@@ -20,7 +13,7 @@ import org.openjdk.jmh.annotations.TearDown;
 @State(Scope.Benchmark)
 @SuppressWarnings("NullAway.Init")
 public class Echo {
-    private static final int ROUND_TRIPS = 6400;
+    private static final int BYTES = 64;
 
     @Param("phaseloop")
     public String subject;
@@ -28,45 +21,21 @@ public class Echo {
     @Param("1")
     public int size;
 
-    private final ByteBuffer message = ByteBuffer.allocateDirect(64);
-    private final List<SocketChannel> connections = new ArrayList<>();
-    private EchoServer server;
+    private RoundTrips client;
 
     @Setup
     public void connect() throws IOException {
-        server = EchoServer.start(subject);
-        for (int i = 0; i < size; i++) {
-            SocketChannel connection =
-                    SocketChannel.open(new InetSocketAddress(InetAddress.getLoopbackAddress(), server.port()));
-            connections.add(connection.setOption(StandardSocketOptions.TCP_NODELAY, true));
-            connection.write(message.clear());
-        }
+        client = new RoundTrips(EchoServers.start(subject), size, new byte[BYTES], echo -> echo.position() == BYTES);
     }
 
     @TearDown
     public void disconnect() throws IOException {
-        for (SocketChannel connection : connections) {
-            receive(connection);
-            connection.close();
-        }
-        server.stop().run();
+        client.close();
     }
 
     @Benchmark
-    @OperationsPerInvocation(ROUND_TRIPS)
+    @OperationsPerInvocation(RoundTrips.COUNT)
     public void roundTrip() throws IOException {
-        for (int i = 0; i < ROUND_TRIPS; i++) {
-            SocketChannel connection = connections.get(i % size);
-            receive(connection);
-            connection.write(message.flip());
-        }
-    }
-
-    private void receive(SocketChannel connection) throws IOException {
-        for (message.clear(); message.hasRemaining(); ) {
-            if (connection.read(message) < 0) {
-                throw new IOException("The server hung up");
-            }
-        }
+        client.run();
     }
 }

@@ -12,30 +12,30 @@ import io.phaseloop.net.TcpSocket;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 
-/** An echo server on one thread and a loopback port. */
-record EchoServer(int port, Runnable stop) {
-    private static final String HOST = "127.0.0.1";
+/** Echo servers, each on one thread. */
+final class EchoServers {
+    private EchoServers() {}
 
-    static EchoServer start(String name) throws IOException {
+    static Server start(String name) throws IOException {
         return switch (name) {
             case "phaseloop" -> ours();
             case "netty" -> netty();
-            case "node" -> node();
+            case "node" -> Server.ofNode("node/echo-server.js");
             default -> throw new IllegalArgumentException("No server is called " + name);
         };
     }
 
-    private static EchoServer ours() {
+    private static Server ours() {
         PhaseLoop loop = PhaseLoop.start();
         int port = loop.submit(() -> new Promise<Integer>((resolve, reject) -> {
                     TcpServer server = new TcpServer(loop, socket -> socket.on(TcpSocket.DATA, socket::write));
-                    server.listen(0, HOST).on(TcpServer.LISTENING, nothing -> resolve.accept(server.port()));
+                    server.listen(0, Server.HOST).on(TcpServer.LISTENING, nothing -> resolve.accept(server.port()));
                 }))
                 .join();
-        return new EchoServer(port, loop::close);
+        return new Server(port, loop::close);
     }
 
-    private static EchoServer netty() {
+    private static Server netty() {
         Contender.Netty netty = new Contender.Netty();
         Channel server = new ServerBootstrap()
                 .group(netty.group)
@@ -51,14 +51,9 @@ record EchoServer(int port, Runnable stop) {
                         var unused = context.writeAndFlush(message, context.voidPromise());
                     }
                 })
-                .bind(HOST, 0)
+                .bind(Server.HOST, 0)
                 .syncUninterruptibly()
                 .channel();
-        return new EchoServer(((InetSocketAddress) server.localAddress()).getPort(), netty::close);
-    }
-
-    private static EchoServer node() throws IOException {
-        Process process = Node.start("node/echo-server.js");
-        return new EchoServer(Integer.parseInt(Node.firstLine(process)), process::destroy);
+        return new Server(((InetSocketAddress) server.localAddress()).getPort(), netty::close);
     }
 }
