@@ -41,8 +41,20 @@
       <artifactId>loop-coroutines</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.phaseloop</groupId>
+      <artifactId>loop-netty</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.phaseloop</groupId>
+      <artifactId>loop-micrometer</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.projectreactor.netty</groupId>
       <artifactId>reactor-netty-http</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
     </dependency>
 
     <dependency>
