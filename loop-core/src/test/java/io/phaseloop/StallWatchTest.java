@@ -5,8 +5,10 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.phaseloop.internal.engine.Engine;
 import io.phaseloop.internal.engine.LoopHost;
+import io.phaseloop.internal.thread.Inbox;
 import io.phaseloop.internal.thread.Mode;
 import io.phaseloop.internal.thread.ThreadState;
+import io.phaseloop.internal.watchdog.BacklogWatch;
 import io.phaseloop.internal.watchdog.StallWatch;
 import io.phaseloop.outside.Offenders;
 import io.phaseloop.support.Waits;
@@ -27,6 +29,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The test plays the watchdog on a clock of its own, so the machine's load cannot change what is seen. */
 class StallWatchTest {
     private static final int LOOKS_IN_THRESHOLD = 8;
+    private static final Duration DEFAULT_THRESHOLD =
+            PhaseLoop.builder().options(Mode.STARTED, LoopClock.system()).stallThreshold();
     private static final int MANY_LOOKS = 3 * LOOKS_IN_THRESHOLD;
 
     private final Warnings warnings = new Warnings();
@@ -42,7 +46,7 @@ class StallWatchTest {
     private final PhaseLoop loop = new PhaseLoop(engine);
     private final LoopHost host = new LoopHost(engine, loop);
     private final StallWatch watch =
-            new StallWatch(engine.thread, engine.runner, engine.activity, engine.binder, Duration.ofSeconds(2));
+            new StallWatch(engine.thread, engine.runner, engine.activity, engine.binder, DEFAULT_THRESHOLD);
     private final Semaphore entered = new Semaphore(0);
     private final Semaphore release = new Semaphore(0);
     private long nowNanos;
@@ -192,6 +196,24 @@ class StallWatchTest {
         look(2);
 
         assertThat(warnings.about(loop)).isEmpty();
+    }
+
+    @Test
+    void fullInboxGetsOneWarningUntilItHasEmptied() {
+        Inbox inbox = new Inbox(2);
+        BacklogWatch backlog = new BacklogWatch(engine.state, inbox, engine.offloads, DEFAULT_THRESHOLD);
+        for (int episode = 1; episode <= 2; episode++) {
+            inbox.enqueue(() -> {});
+            backlog.inspect(0);
+            assertThat(warnings.about(loop)).hasSize(episode - 1);
+            inbox.enqueue(() -> {});
+            backlog.inspect(0);
+            backlog.inspect(0);
+            assertThat(warnings.about(loop)).hasSize(episode).allMatch(text -> text.contains("limit, with 2 tasks"));
+            inbox.poll();
+            inbox.poll();
+            backlog.inspect(0);
+        }
     }
 
     private void begin(Runnable start) throws InterruptedException {

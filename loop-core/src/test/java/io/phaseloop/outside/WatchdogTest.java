@@ -2,107 +2,51 @@ package io.phaseloop.outside;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.phaseloop.LoopBuilder;
 import io.phaseloop.PhaseLoop;
-import io.phaseloop.Promise;
-import io.phaseloop.spi.LoopPort;
+import io.phaseloop.internal.watchdog.Inspection;
+import io.phaseloop.internal.watchdog.Watchdog;
 import io.phaseloop.support.Waits;
 import io.phaseloop.support.Warnings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The real watchdog on the real clock. StallWatchTest covers what it concludes from each look. */
+/** The watchdog's thread. StallWatchTest, on a clock of its own, covers what each look concludes. */
 class WatchdogTest {
-    private final Warnings warnings = new Warnings();
-    private final LoopBuilder orders = PhaseLoop.builder().name("orders");
-    private final Semaphore entered = new Semaphore(0);
-    private final Semaphore release = new Semaphore(0);
-
-    @AfterEach
-    void stopCollecting() {
-        release.release(100);
-        warnings.close();
-    }
-
     @Test
-    @Tag("thorough")
-    void byDefaultAnEndlessNextTickChainIsReportedWithinFiveSecondsAndCloseStillReturns() throws Exception {
-        AtomicBoolean fired = new AtomicBoolean();
-        PhaseLoop loop = orders.start();
-        try (loop) {
-            long start = System.nanoTime();
-            loop.execute(() -> {
-                loop.setTimeout(() -> fired.set(true), 1);
-                Offenders.tickForever(loop);
-            });
-
-            assertThat(awaitWarning(loop, "poll phase for")).contains("a nextTick chain", "Offenders.tickForever");
-            assertThat(Duration.ofNanos(System.nanoTime() - start))
-                    .isBetween(Duration.ofSeconds(2), Duration.ofSeconds(5));
-        }
-        assertThat(fired).isFalse();
-        assertThat(warnings.about(loop))
-                .filteredOn(warning -> warning.contains("poll phase for"))
-                .hasSize(1);
-    }
-
-    @Test
-    @Tag("thorough")
-    void byDefaultAnIdleLoopAndAnImmediateChainOutlastABlockedLoopWithNoWarning() throws Exception {
-        try (PhaseLoop idle = orders.start();
-                PhaseLoop yielding = orders.name("yielding")
-                        .closeGracePeriod(Duration.ofMillis(50))
-                        .start();
-                PhaseLoop blocked = orders.name("blocked")
-                        .stallThreshold(Duration.ofSeconds(3))
-                        .start()) {
-            idle.submit(() -> Promise.resolve(1)).get();
-            yielding.execute(() -> Offenders.yieldForever(yielding));
-            block(blocked);
-
-            assertThat(awaitWarning(blocked, "blockUntilReleased")).contains("one callback is blocking it");
-            assertThat(warnings.about(idle)).isEmpty();
-            assertThat(warnings.about(yielding)).isEmpty();
-            release.release();
+    void runningLoopIsWatchedWithItsOwnThreshold() {
+        try (PhaseLoop loop = impatientLoop()) {
+            // A diagnosis takes at most two looks, each counted as at most 2 ms, however busy the machine is.
+            assertThat(stallWarning(loop)).containsPattern("poll phase for [1-4] ms");
         }
     }
 
     @Test
-    void blockedCallbackIsReportedAfterTheConfiguredThreshold() throws Exception {
-        try (PhaseLoop loop = orders.stallThreshold(Duration.ofMillis(100)).start()) {
-            loop.submit(() -> loop.immediate()).get();
-            block(loop);
-
-            assertThat(awaitWarning(loop, "blockUntilReleased")).contains("one callback is blocking it", "offload()");
-            release.release();
-        }
-    }
-
-    @Test
-    void fullInboxIsReportedOnceWhileItStaysFull() throws Exception {
-        try (PhaseLoop loop =
-                orders.inboxLimit(3).stallThreshold(Duration.ofSeconds(1)).start()) {
-            block(loop);
-            for (int i = 0; i < 5; i++) {
-                LoopPort.of(loop).deliver(() -> {});
+    void inspectionThatThrowsIsReportedAndTheOthersGoOn() throws Exception {
+        Error failure = new Error("the logger is broken");
+        CompletableFuture<Throwable> reported = new CompletableFuture<>();
+        CountDownLatch looks = new CountDownLatch(3);
+        Runnable broken = () -> {
+            if (!reported.isDone()) {
+                Thread.currentThread().setUncaughtExceptionHandler((thread, thrown) -> {
+                    thread.setUncaughtExceptionHandler(null);
+                    reported.complete(thrown);
+                });
+                throw failure;
             }
-
-            // The stall's warning comes several looks after the first that finds the inbox full.
-            awaitWarning(loop, "has reached its limit");
-            awaitWarning(loop, "blockUntilReleased");
-            assertThat(warnings.about(loop))
-                    .filteredOn(warning -> warning.contains("inbox"))
-                    .hasSize(1);
-            release.release();
+        };
+        List<Inspection> inspections = List.of(new Look(broken), new Look(looks::countDown));
+        Watchdog.watch(inspections);
+        try {
+            looks.await();
+        } finally {
+            Watchdog.unwatch(inspections);
         }
+        assertThat(reported).isCompletedWithValue(failure);
     }
 
     @Test
@@ -128,17 +72,35 @@ class WatchdogTest {
         }
     }
 
-    private String awaitWarning(PhaseLoop loop, String words) {
-        Supplier<Optional<String>> match = () -> warnings.about(loop).stream()
-                .filter(warning -> warning.contains(words))
-                .findFirst();
-        Waits.until("a warning says " + words, () -> match.get().isPresent());
-        return match.get().orElseThrow();
+    private static PhaseLoop impatientLoop() {
+        return PhaseLoop.builder().stallThreshold(Duration.ofMillis(1)).start();
     }
 
-    private void block(PhaseLoop loop) throws InterruptedException {
-        loop.execute(() -> Offenders.blockUntilReleased(entered, release));
-        entered.acquire();
+    /** Blocks the loop until the watchdog has noticed. */
+    private static String stallWarning(PhaseLoop loop) {
+        Semaphore release = new Semaphore(0);
+        try (Warnings warnings = new Warnings()) {
+            // A new iteration, since the watchdog may have warned of an earlier one before we listened.
+            Waits.await(loop.submit(() -> loop.immediate()));
+            Waits.until("the loop is seen to turn", () -> !loop.metrics().isStalled());
+            loop.execute(release::acquireUninterruptibly);
+            Waits.until("there is a warning", () -> !warnings.about(loop).isEmpty());
+            return warnings.about(loop).get(0);
+        } finally {
+            release.release();
+        }
+    }
+
+    private record Look(Runnable action) implements Inspection {
+        @Override
+        public void inspect(long nowNanos) {
+            action.run();
+        }
+
+        @Override
+        public long napNanos() {
+            return 1;
+        }
     }
 
     /** Runs in a JVM of its own, where no other test's loop keeps the watchdog. */
@@ -147,13 +109,13 @@ class WatchdogTest {
 
         public static void main(String[] args) throws Exception {
             System.out.println("no loop: " + watchdogs().size());
-            PhaseLoop first = running();
-            PhaseLoop second = running();
+            PhaseLoop first = running(PhaseLoop.start());
+            PhaseLoop second = running(impatientLoop());
             System.out.println("two loops: " + watchdogs().size());
             Thread watchdog = watchdogs().get(0);
             System.out.println("daemon: " + watchdog.isDaemon());
             first.close();
-            watchdog.join(600);
+            stallWarning(second);
             System.out.println("alive with one loop: " + watchdog.isAlive());
             second.close();
             watchdog.join();
@@ -162,8 +124,7 @@ class WatchdogTest {
                     loop -> System.out.println("a later loop: " + watchdogs().size()));
         }
 
-        private static PhaseLoop running() throws Exception {
-            PhaseLoop loop = PhaseLoop.start();
+        private static PhaseLoop running(PhaseLoop loop) throws Exception {
             loop.submit(() -> loop.immediate()).get();
             return loop;
         }
