@@ -12,6 +12,7 @@ let sum = 0;
 const callbacks = (step) => [
   () => { sum += 1; step(); }, () => { sum ^= 2; step(); }, () => { sum -= 3; step(); }, () => { sum |= 4; step(); },
 ];
+const handlers = [(v) => v, (v) => (sum++, v), (v) => (sum ^= 2, v), (v) => (sum--, v)];
 const duration = (i) => 1 + (i * 7919) % size;
 
 // Each round of `size` callbacks is queued by the last callback of the round before.
@@ -54,7 +55,6 @@ const workloads = {
     waited = now() - start;
   },
   async promiseChain(done) {
-    const handlers = [(v) => v, (v) => (sum++, v), (v) => (sum ^= 2, v), (v) => (sum--, v)];
     for (let left = MILLION; left > 0; left -= size) {
       let resolve, link = new Promise((r) => { resolve = r; });
       for (let i = 0; i < size; i++) link = link.then(handlers[i & 3]);
@@ -68,6 +68,16 @@ const workloads = {
       const inputs = new Array(size);
       for (let i = 0; i < size; i++) inputs[i] = Promise.resolve('value');
       await Promise.all(inputs);
+    }
+    done(MILLION / 10);
+  },
+  async promiseAllPending(done) {
+    for (let left = MILLION / 10; left > 0; left--) {
+      const gate = Promise.withResolvers(), inputs = new Array(size);
+      for (let i = 0; i < size; i++) inputs[i] = gate.promise.then(handlers[i & 3]);
+      const all = Promise.all(inputs);
+      gate.resolve('value');
+      await all;
     }
     done(MILLION / 10);
   },

@@ -1,10 +1,12 @@
 package io.phaseloop;
 
 import static io.phaseloop.PromiseState.FULFILLED;
+import static io.phaseloop.PromiseState.PENDING;
 import static io.phaseloop.PromiseState.REJECTED;
 import static io.phaseloop.internal.Checks.required;
 import static java.util.Objects.requireNonNull;
 
+import io.phaseloop.internal.run.Binder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -13,8 +15,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code all}, {@code allSettled}, {@code any} and {@code race}: each is one {@code then} on each input, in order. An
- * input's outcome either decides the result at once, or is collected until the last is in. Loop thread only.
+ * {@code all}, {@code allSettled}, {@code any} and {@code race}. An input's outcome either decides the result, or is
+ * collected until the last is in. Loop thread only.
+ *
+ * <p>JavaScript runs a microtask for each input, but only the one that settles the result has an effect. Microtasks run
+ * in the order in which they are queued, so we can tell by then which that is, and queue no other.
  */
 final class Combinators {
     enum Kind {
@@ -32,22 +37,37 @@ final class Combinators {
             this.valueDecides = valueDecides;
             this.reasonDecides = reasonDecides;
         }
+
+        private boolean isDecidedBy(byte outcome) {
+            return outcome == FULFILLED ? valueDecides : reasonDecides;
+        }
+
+        /** The result, once every input has been collected. */
+        private byte outcomeOfAll() {
+            return this == ANY ? REJECTED : FULFILLED;
+        }
+
+        private Object contentOfAll(@Nullable Object[] slots) {
+            return this == ANY
+                    ? new AggregateException(Arrays.copyOf(slots, slots.length, Throwable[].class))
+                    : Collections.unmodifiableList(Arrays.asList(slots));
+        }
     }
 
-    private static final @Nullable Object[] NO_SLOTS = {};
-
     private final Kind kind;
+    private final Binder.@Nullable Binding binding;
 
-    /** Null once it is settled: an input that never settles must not keep the others' values. */
+    /** Null once it is decided: an input that never settles must not keep the others' values. */
     private @Nullable Promise<?> result;
 
-    /** One for each input. Each holds its input only until that has been subscribed to. */
-    private @Nullable Object[] slots;
+    /** One for each input, which it holds until that has been subscribed to. Null once the result is decided. */
+    private @Nullable Object @Nullable [] slots;
 
     private int missing;
 
     private Combinators(Kind kind, Promise<?> result, @Nullable Object[] slots) {
         this.kind = kind;
+        this.binding = result.realm.binder.capture(kind.method);
         this.result = result;
         this.slots = slots;
         this.missing = slots.length;
@@ -64,46 +84,47 @@ final class Combinators {
             }
         }
         Promise<R> result = new Promise<>(realm);
-        Combinators combinator = new Combinators(kind, result, inputs);
-        for (int i = 0; i < inputs.length; i++) {
-            Promise<?> input = (Promise<?>) requireNonNull(inputs[i]);
-            inputs[i] = null;
-            input.subscribe(Reaction.feeding(combinator, i, realm, realm.binder.capture(kind.method)));
-        }
-        if (inputs.length == 0 && kind != Kind.RACE) {
-            combinator.settleWithSlots();
+        if (inputs.length > 0) {
+            new Combinators(kind, result, inputs).subscribe(inputs);
+        } else if (kind != Kind.RACE) {
+            result.settle(kind.outcomeOfAll(), kind.contentOfAll(inputs));
         }
         return result;
     }
 
-    /** The microtask of one input. */
+    private void subscribe(@Nullable Object[] inputs) {
+        for (int i = 0; i < inputs.length; i++) {
+            Promise<?> input = (Promise<?>) requireNonNull(inputs[i]);
+            if (input.state() == PENDING) {
+                inputs[i] = null;
+                input.subscribe(Reaction.feeding(this, i, input.realm));
+            } else {
+                take(i, input.state(), input.claimContent());
+            }
+        }
+    }
+
+    /** Called where JavaScript would queue the microtask of this input. */
     void take(int index, byte outcome, @Nullable Object content) {
-        if (result == null) {
+        if (slots == null) {
             return;
         }
-        if (outcome == FULFILLED ? kind.valueDecides : kind.reasonDecides) {
-            settle(outcome, content);
+        if (kind.isDecidedBy(outcome)) {
+            decide(outcome, content);
             return;
         }
         slots[index] = kind == Kind.ALL_SETTLED ? PromiseState.outcome(outcome, content) : content;
         if (--missing == 0) {
-            settleWithSlots();
+            decide(kind.outcomeOfAll(), kind.contentOfAll(slots));
         }
     }
 
-    private void settleWithSlots() {
-        if (kind == Kind.ANY) {
-            settle(REJECTED, new AggregateException(Arrays.copyOf(slots, slots.length, Throwable[].class)));
-        } else {
-            settle(FULFILLED, Collections.unmodifiableList(Arrays.asList(slots)));
-        }
-    }
-
-    private void settle(byte outcome, @Nullable Object content) {
+    private void decide(byte outcome, @Nullable Object content) {
         Promise<?> decided = requireNonNull(result);
         result = null;
-        slots = NO_SLOTS;
-        decided.settle(outcome, content);
+        slots = null;
+        Runnable settle = () -> decided.settle(outcome, content);
+        decided.realm.microtasks.add(binding == null ? settle : decided.realm.binder.bind(binding, settle));
     }
 
     private static @Nullable Object[] toArray(Iterable<?> promises) {

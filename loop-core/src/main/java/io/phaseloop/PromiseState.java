@@ -62,6 +62,16 @@ abstract sealed class PromiseState<T extends @Nullable Object> permits Promise {
         markHandled();
     }
 
+    final byte state() {
+        return state;
+    }
+
+    /** The value or the reason of a settled promise, which now counts as handled. */
+    final @Nullable Object claimContent() {
+        markHandled();
+        return content;
+    }
+
     /** The outcome, which now counts as handled, as after a subscription. Null, with no effect, while pending. */
     final @Nullable Settled<T> claimOutcome() {
         if (state != PENDING) {

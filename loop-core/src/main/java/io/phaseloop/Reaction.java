@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * class is the usual link, with one handler and 32 bytes; {@link General} is any other.
  */
 sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements Runnable
-        permits Reaction.General, Awaiter.Wait {
+        permits Reaction.General, Reaction.Feeding, Awaiter.Wait {
     private @Nullable ThrowingFunction<?, ?> onFulfilled;
     private byte inputOutcome;
 
@@ -39,8 +39,8 @@ sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements 
     }
 
     /** A reaction that is never handed out, and gives the outcome to a combinator as that of one of its inputs. */
-    static Reaction<?> feeding(Combinators combinator, int index, Realm realm, Binder.@Nullable Binding binding) {
-        return new Feeding(combinator, index, realm, binding);
+    static Reaction<?> feeding(Combinators combinator, int index, Realm realm) {
+        return new Feeding(combinator, index, realm);
     }
 
     void waitBehind(@Nullable Reaction<?> older) {
@@ -72,7 +72,7 @@ sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements 
         return reversed;
     }
 
-    final void queue(byte outcome, @Nullable Object result) {
+    void queue(byte outcome, @Nullable Object result) {
         inputOutcome = outcome;
         input = result;
         realm.microtasks.add(asMicrotask());
@@ -186,18 +186,18 @@ sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements 
         }
     }
 
-    private static final class Feeding extends General<Object> {
+    static final class Feeding extends Reaction<Object> {
         private final Combinators combinator;
         private final int index;
 
-        Feeding(Combinators combinator, int index, Realm realm, Binder.@Nullable Binding binding) {
-            super(realm, binding, null, null, false);
+        private Feeding(Combinators combinator, int index, Realm realm) {
+            super(realm, null);
             this.combinator = combinator;
             this.index = index;
         }
 
         @Override
-        void passOn(byte outcome, @Nullable Object result) {
+        void queue(byte outcome, @Nullable Object result) {
             combinator.take(index, outcome, result);
         }
     }

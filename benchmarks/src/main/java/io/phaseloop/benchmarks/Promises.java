@@ -28,6 +28,27 @@ public class Promises extends OnContender {
         Contender.runOn(loop, done -> alls(MILLION / 10, done));
     }
 
+    /** Like {@link #all()}, but the promises are fulfilled only after the call. */
+    @Benchmark
+    @OperationsPerInvocation(MILLION / 10)
+    public void allPending() {
+        Contender.runOn(loop, done -> allsPending(MILLION / 10, done));
+    }
+
+    private void allsPending(int left, Runnable done) {
+        if (left == 0) {
+            done.run();
+            return;
+        }
+        Resolvers<String> gate = Promise.withResolvers();
+        List<Promise<String>> inputs = new ArrayList<>(size);
+        for (int i = 0; i < size; i++) {
+            inputs.add(gate.promise().then(handlers.get(i & 3)));
+        }
+        Promise.all(inputs).thenAccept(values -> allsPending(left - 1, done));
+        gate.resolve("value");
+    }
+
     private void alls(int left, Runnable done) {
         if (left == 0) {
             done.run();
