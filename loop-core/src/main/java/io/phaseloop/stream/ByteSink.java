@@ -82,6 +82,9 @@ public interface ByteSink extends AutoCloseable {
     /** Like {@link #destroy()}, with an {@code ERROR}. Any thread. */
     void destroy(Throwable cause);
 
+    /** Whether {@code CLOSE} has been emitted, or is being. */
+    boolean isClosed();
+
     /** Adds a listener. */
     <T extends @Nullable Object> Registration on(Event<T> event, Consumer<? super T> listener);
 
