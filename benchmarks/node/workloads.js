@@ -2,6 +2,8 @@
 // Prints the median nanoseconds per operation. The Java benchmarks of the same names say what each does.
 'use strict';
 const EventEmitter = require('node:events');
+const fs = require('node:fs'), net = require('node:net'), readline = require('node:readline');
+const { pipeline } = require('node:stream/promises');
 const [name, sizeText, warmUpSeconds, measureSeconds] = process.argv.slice(2);
 const size = Number(sizeText);
 const MILLION = 1_000_000;
@@ -32,6 +34,19 @@ const chain = (defer) => (done) => {
   tasks[0]();
 };
 const queued = size === 1 ? chain : rounds;
+
+// Made on first use, which is in the warm-up.
+const LINES = 500_000;
+let folder;
+function logFolder() {
+  if (!folder) {
+    folder = fs.mkdtempSync(`${require('node:os').tmpdir()}/phaseloop`);
+    process.on('exit', () => fs.rmSync(folder, { recursive: true }));
+    const line = (_, i) => `2026-01-01T00:00:00Z ${i % size ? 'INFO' : 'ERROR'} request ${i} was served from the cache of the edge\n`;
+    fs.writeFileSync(`${folder}/from`, Array.from({ length: LINES }, line).join(''));
+  }
+  return folder;
+}
 
 const workloads = {
   nextTick: queued(process.nextTick),
@@ -106,6 +121,26 @@ const workloads = {
       emitter.emit('text', 'value');
     }
     done(MILLION);
+  },
+  tcpTransfer(done) {
+    const totalKiB = 256 * 1024, block = Buffer.alloc(size * 1024);
+    const server = net.createServer((peer) => peer.on('data', () => {})).listen(0, '127.0.0.1', () => {
+      const client = net.connect({ port: server.address().port, host: '127.0.0.1', noDelay: true });
+      let left = totalKiB / size;
+      const fill = () => {
+        while (left-- > 0) if (!client.write(block)) return;
+        client.end();
+      };
+      client.on('connect', fill).on('drain', fill).on('close', () => server.close(() => done(totalKiB)));
+    });
+  },
+  async filterLines(done) {
+    await pipeline(fs.createReadStream(`${logFolder()}/from`), async function* (input) {
+      for await (const line of readline.createInterface({ input, crlfDelay: Infinity })) {
+        if (line.includes('ERROR')) yield line + '\n';
+      }
+    }, fs.createWriteStream(`${logFolder()}/to`));
+    done(LINES);
   },
   // SIZE is 1 for a loop that is kept busy, otherwise 0.
   timeoutChain(done) {

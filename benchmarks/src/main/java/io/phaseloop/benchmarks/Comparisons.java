@@ -146,6 +146,8 @@ final class Comparisons {
                 .against("on a thread of its own", "reactor-netty", 0.95);
         new Row("HTTP by a Netty handler, 64 connections", new Jmh("Http.request", "handler", 64))
                 .against("Node", "node", 2);
+        row("TCP in 64 KiB writes, per KiB", "ByteStreams.tcpTransfer", 64).againstNode("tcpTransfer", 1.3);
+        row("filter a file's lines, per line", "ByteStreams.filterLines", 10).againstNode("filterLines", 1.5);
         double withinAFifth = 1 / 1.2;
         row("setTimeout(1) chain, idle loop", "Timers.timeoutChain", 0).againstNode("timeoutChain", withinAFifth);
         row("setTimeout(1) chain, busy loop", "Timers.timeoutChain", 1).againstNode("timeoutChain", withinAFifth);

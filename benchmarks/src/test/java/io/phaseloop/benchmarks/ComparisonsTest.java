@@ -25,7 +25,7 @@ class ComparisonsTest {
 
     @Test
     void filterPicksWorkloadsByName() {
-        assertThat(Compare.choose("tcp"))
+        assertThat(Compare.choose("tcp echo"))
                 .extracting(Comparison::workload)
                 .hasSize(3)
                 .allMatch(name -> name.startsWith("TCP echo"));

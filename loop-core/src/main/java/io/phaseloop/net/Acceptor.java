@@ -57,7 +57,11 @@ final class Acceptor {
         stopTimer();
         releaseSpare();
         Watches.close(loop, watch);
-        // Node's handle closes in the close phase, which gives a loop that has nothing else to do one more turn.
+        giveOneMoreTurn(loop);
+    }
+
+    /** Node closes a server's handle in the close phase, even one that failed to bind. An idle loop shows that. */
+    static void giveOneMoreTurn(PhaseLoop loop) {
         loop.queueCloseCallback(() -> {});
     }
 

@@ -262,6 +262,7 @@ public final class TcpServer extends EventEmitter implements AutoCloseable {
                     setReferenced("listen", referenced);
                     loop().nextTick(this::announce);
                 } catch (IOException | UnsupportedOperationException e) {
+                    Acceptor.giveOneMoreTurn(loop());
                     fail(e);
                 }
             }
