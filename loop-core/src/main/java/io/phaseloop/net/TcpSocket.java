@@ -240,7 +240,7 @@ public final class TcpSocket extends ByteStream implements ByteSink {
     protected void afterEnd() {
         endEmitted = true;
         receiver.setSubscribed(false);
-        if (!halfOpenAllowed && isWritable()) {
+        if (endsWithPeer() && isWritable()) {
             loop().nextTick(this::end);
         }
         closeIfBothEnded();
@@ -328,7 +328,7 @@ public final class TcpSocket extends ByteStream implements ByteSink {
     }
 
     boolean endsWithPeer() {
-        return endEmitted && !halfOpenAllowed;
+        return endEmitted && !halfOpenAllowed && !isPipedIntoItself();
     }
 
     private void attach(Wire made) {

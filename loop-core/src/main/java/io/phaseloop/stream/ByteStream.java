@@ -42,6 +42,7 @@ public abstract class ByteStream extends LoopStream implements AsyncIterable<byt
     private boolean flowQueued;
     private boolean refillQueued;
     private boolean endQueued;
+    private boolean pipedIntoItself;
 
     /** Whether the source is inside {@link #pull()}. */
     private boolean pulling;
@@ -138,6 +139,11 @@ public abstract class ByteStream extends LoopStream implements AsyncIterable<byt
         destroy();
     }
 
+    /** Whether a pipeline writes back what this stream reads. It will end the writing side, after its last write. */
+    protected final boolean isPipedIntoItself() {
+        return pipedIntoItself;
+    }
+
     /** Whether the source should go on reading. After false, it waits for {@link #pull()}. */
     protected final boolean hasRoom() {
         return !exhausted && !isDestroyed() && !held.isFull();
@@ -210,6 +216,10 @@ public abstract class ByteStream extends LoopStream implements AsyncIterable<byt
             guard(() -> emitData(chunk));
         }
         return chunk;
+    }
+
+    void pipedInto(ByteSink sink) {
+        pipedIntoItself = equals(sink);
     }
 
     /** Demand has come, from a thread whose values mean nothing to the stream. */
