@@ -155,7 +155,8 @@ public abstract class ByteStream extends LoopStream implements AsyncIterable<byt
             return;
         }
         bytesRead += chunk.length;
-        if (held.isEmpty() && isFlowing()) {
+        // From inside pull(), it would overtake a chunk that has been taken and not yet emitted.
+        if (held.isEmpty() && isFlowing() && !pulling) {
             emitData(chunk);
         } else {
             held.add(chunk);
