@@ -69,6 +69,7 @@
     <maven.install.skip>${unpublished}</maven.install.skip>
     <maven.deploy.skip>${unpublished}</maven.deploy.skip>
     <failOnWarning>true</failOnWarning>
+    <reads.class-path/>
   </properties>
 
   <dependencyManagement>
@@ -307,6 +308,12 @@
           <version>3.16.0</version>
           <executions>
             <execution>
+              <id>default-compile</id>
+              <configuration>
+                <compilerArgument>${reads.class-path}</compilerArgument>
+              </configuration>
+            </execution>
+            <execution>
               <id>default-testCompile</id>
               <configuration>
                 <useModulePath>false</useModulePath>
@@ -484,6 +491,7 @@
               <failOnWarnings>true</failOnWarnings>
               <detectOfflineLinks>false</detectOfflineLinks>
               <quiet>true</quiet>
+              <additionalJOption>${reads.class-path}</additionalJOption>
             </configuration>
             <executions>
               <execution>

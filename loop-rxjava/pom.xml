@@ -13,6 +13,11 @@
   <name>Phaseloop for RxJava</name>
   <description>An RxJava 3 scheduler for each phase of a Phaseloop event loop.</description>
 
+  <properties>
+    <!-- Lets the compiler and Javadoc see kotlin-stdlib, which is no part of the module. -->
+    <reads.class-path>--add-reads=io.phaseloop.rxjava=ALL-UNNAMED</reads.class-path>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.phaseloop</groupId>
@@ -21,6 +26,13 @@
     <dependency>
       <groupId>io.reactivex.rxjava3</groupId>
       <artifactId>rxjava</artifactId>
+    </dependency>
+    <!-- For one annotation, which only Kotlin's compiler reads. Users and the run time do not need it. -->
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-stdlib</artifactId>
+      <scope>provided</scope>
+      <optional>true</optional>
     </dependency>
 
     <dependency>

@@ -39,6 +39,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
+import kotlin.internal.LowPriorityInOverloadResolution;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -333,6 +334,7 @@ public final class PhaseLoop implements AutoCloseable {
     }
 
     /** Like {@link #submit(Callable)}, with a signal that is aborted if the future is cancelled or the loop closes first. Any thread. */
+    @LowPriorityInOverloadResolution
     public <T extends @Nullable Object> CompletableFuture<T> submit(CheckedFunction<AbortSignal, Promise<T>> task) {
         return calls.<T>submit(required(task, "submit", "task"));
     }
