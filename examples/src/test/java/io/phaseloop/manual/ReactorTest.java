@@ -3,30 +3,31 @@ package io.phaseloop.manual;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.phaseloop.LoopDriver;
-import io.phaseloop.PerPhase;
-import io.phaseloop.Phase;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.examples.Printed;
 import io.phaseloop.reactor.ReactorLoop;
 import io.phaseloop.reactor.ReactorTesting;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Scheduler;
+import reactor.util.context.Context;
 
 class ReactorTest {
     @Test
-    void choosesAPhase() {
+    void offloadsAndChoosesAPhase(@TempDir Path folder) throws Exception {
+        Path file = Files.writeString(folder.resolve("note.txt"), "read");
         // snippet
-        Phase phase = ReactorLoop.run(loop -> {
-            PerPhase<Scheduler> on = ReactorLoop.schedulers(loop);
-            return Mono.delay(Duration.ofMillis(10), on.timers())
-                    .transform(ReactorLoop.emitOn(on.check()))
-                    .map(tick -> loop.phase()); // CHECK
-        });
+        String text = ReactorLoop.run(loop -> Mono.fromCallable(() -> Files.readString(file))
+                .subscribeOn(ReactorLoop.offload(loop))
+                .transform(ReactorLoop.emitOn(ReactorLoop.schedulers(loop).check()))
+                .map(content -> content + " in " + loop.phase())); // CHECK
         // end snippet
-        assertThat(phase).isEqualTo(Phase.CHECK);
+        assertThat(text).isEqualTo("read in CHECK");
     }
 
     @Test
@@ -50,10 +51,17 @@ class ReactorTest {
     void callsPromiseCodeFromAnotherThread() {
         try (PhaseLoop loop = PhaseLoop.start()) {
             // snippet
-            Mono<String> answer = ReactorLoop.fromPromise(
-                    loop, signal -> loop.sleep(10, signal).then(slept -> "done"));
+            Mono<String> user = Mono.deferContextual(context -> Mono.just(context.get("user")));
+
+            Mono<String> greeting = ReactorLoop.fromPromise(
+                    loop,
+                    signal -> loop.sleep(10, signal)
+                            .thenCompose(slept -> ReactorLoop.toPromise(user))
+                            .then(name -> "hello " + name));
+
+            String answer = greeting.contextWrite(Context.of("user", "ada")).block(); // hello ada
             // end snippet
-            assertThat(answer.block()).isEqualTo("done");
+            assertThat(answer).isEqualTo("hello ada");
         }
     }
 

@@ -3,8 +3,6 @@ package io.phaseloop.manual;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.phaseloop.LoopDriver;
-import io.phaseloop.PerPhase;
-import io.phaseloop.Phase;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.examples.Printed;
 import io.phaseloop.rxjava.RxLoop;
@@ -12,21 +10,23 @@ import io.phaseloop.rxjava.RxTesting;
 import io.reactivex.rxjava3.core.Observable;
 import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.core.Single;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class RxJavaTest {
     @Test
-    void choosesAPhase() {
+    void offloadsAndChoosesAPhase(@TempDir Path folder) throws Exception {
+        Path file = Files.writeString(folder.resolve("note.txt"), "read");
         // snippet
-        Phase phase = RxLoop.runSingle(loop -> {
-            PerPhase<Scheduler> on = RxLoop.schedulers(loop);
-            return Single.timer(10, TimeUnit.MILLISECONDS, on.timers())
-                    .compose(RxLoop.emitOn(on.check()))
-                    .map(tick -> loop.phase()); // CHECK
-        });
+        String text = RxLoop.runSingle(loop -> Single.fromCallable(() -> Files.readString(file))
+                .subscribeOn(RxLoop.offload(loop))
+                .compose(RxLoop.emitOn(RxLoop.schedulers(loop).check()))
+                .map(content -> content + " in " + loop.phase())); // CHECK
         // end snippet
-        assertThat(phase).isEqualTo(Phase.CHECK);
+        assertThat(text).isEqualTo("read in CHECK");
     }
 
     @Test

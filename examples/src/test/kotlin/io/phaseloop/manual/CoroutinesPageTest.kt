@@ -7,9 +7,11 @@ import io.phaseloop.coroutines.await
 import io.phaseloop.coroutines.awaitCheck
 import io.phaseloop.coroutines.dispatchers
 import io.phaseloop.coroutines.emitOn
+import io.phaseloop.coroutines.offloadDispatcher
 import io.phaseloop.coroutines.promise
 import io.phaseloop.coroutines.runPhaseLoop
 import io.phaseloop.coroutines.runTest
+import java.io.File
 import java.time.Duration
 import kotlinx.coroutines.Dispatchers
 import kotlinx.coroutines.delay
@@ -20,6 +22,7 @@ import kotlinx.coroutines.withContext
 import kotlinx.coroutines.withTimeoutOrNull
 import org.assertj.core.api.Assertions.assertThat
 import org.junit.jupiter.api.Test
+import org.junit.jupiter.api.io.TempDir
 
 class CoroutinesPageTest {
     private val printed = mutableListOf<String>()
@@ -29,7 +32,20 @@ class CoroutinesPageTest {
     }
 
     @Test
-    fun firstProgram() {
+    fun offloadsAndChoosesAPhase(@TempDir folder: File) {
+        val file = folder.resolve("note.txt").apply { writeText("read") }
+        // snippet
+        val text = runPhaseLoop { loop ->
+            val content = withContext(loop.offloadDispatcher) { file.readText() }
+            loop.awaitCheck()
+            "$content in ${loop.phase()}" // CHECK
+        }
+        // end snippet
+        assertThat(text).isEqualTo("read in CHECK")
+    }
+
+    @Test
+    fun dispatchers() {
         // snippet
         runPhaseLoop { loop ->
             launch(loop.dispatchers.check) { println("immediate") }

@@ -7,4 +7,7 @@ import io.phaseloop.ContextCarrier;
 public interface CallContext {
     /** Runs the action at once, in this context in place of the thread's. */
     void run(Runnable action);
+
+    /** Whether it has no values and no carried state. A callback that has none either need not enter it. */
+    boolean isEmpty();
 }

@@ -3,7 +3,7 @@ package io.phaseloop.spi;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that holds a timer, and so must be found when its worker is disposed: a task, or a child worker with such a
+ * Something that holds a timer or an offload, and so must be found when its worker is disposed: a task, or a child worker with such a
  * task. It is its own list node, so joining and leaving cost no allocation. Loop thread only.
  */
 abstract class Member {

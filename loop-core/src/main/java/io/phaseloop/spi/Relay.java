@@ -1,7 +1,7 @@
 package io.phaseloop.spi;
 
-import io.phaseloop.AsyncLocal;
 import io.phaseloop.LoopClosedException;
+import io.phaseloop.Phase;
 import io.phaseloop.Registration;
 import java.util.Optional;
 import java.util.Queue;
@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Values wait in a queue, and the loop is given the same callback once for each, so a signal allocates nothing. The
  * callback that finds no value passes on the end.
  *
+ * <p>After the cut it delivers what it holds, and fails. The loop refers to it only while a callback is queued.
+ *
  * @param <T> the values
  */
 public abstract class Relay<T> {
@@ -24,7 +26,7 @@ public abstract class Relay<T> {
     private final SchedulerPort port;
     private final Lane lane;
     private final int chunkSize;
-    private final AsyncLocal.Snapshot subscribersValues = AsyncLocal.snapshot();
+    private final CallContext subscribersContext;
     private final Callback callback = new Callback();
 
     /** Only who is inside may take from the queue, until the last signal has begun. */
@@ -38,11 +40,15 @@ public abstract class Relay<T> {
     private volatile boolean cancelled;
     private volatile Registration closeNotice = () -> {};
 
-    /** Made on the subscribing thread, whose {@link AsyncLocal} values the subscriber will see. */
+    /** Where others wait for this relay to finish giving up. Guarded by the lock. */
+    private @Nullable CutOrder turn;
+
+    /** Made on the subscribing thread, whose {@linkplain CallContext context} the subscriber will see. */
     protected Relay(Worker scheduler, int usualBacklog) {
         this.scheduler = scheduler;
         this.port = scheduler.port;
         this.lane = port.newLane(scheduler.phase);
+        this.subscribersContext = port.captureContext();
         // The queue goes round in one chunk for as long as two slots stay free.
         this.chunkSize = Math.min(usualBacklog, DemandRelay.DEFAULT_PREFETCH) + 2;
     }
@@ -122,12 +128,34 @@ public abstract class Relay<T> {
         }
     }
 
+    /**
+     * Loop thread only. Fails behind what it holds. Returns whether it will call {@code order} when it has. Nobody waits
+     * for a lone failure in the timers phase, since thousands would take a millisecond each.
+     */
+    final boolean giveUp(CutOrder order) {
+        Queue<T> queue = values;
+        boolean isAwaited = scheduler.phase != Phase.TIMERS || (queue != null && !queue.isEmpty());
+        cutShort(port.closedException());
+        return isAwaited && takeTurn(order);
+    }
+
+    private synchronized boolean takeTurn(CutOrder order) {
+        turn = finished ? null : order;
+        return turn != null;
+    }
+
+    private synchronized void passTurn() {
+        if (turn != null) {
+            port.deliver(turn::next);
+        }
+    }
+
     private boolean isRefused() {
         return scheduler.isDisposed() || scheduler.isDraining();
     }
 
     private RejectedExecutionException refusal() {
-        return new RejectedExecutionException("emitOn() cannot go on, because its " + scheduler.scheduler()
+        return new RejectedExecutionException("emitOn() cannot go on, because its " + scheduler
                 + " has been disposed. Dispose of subscriptions before their scheduler.");
     }
 
@@ -167,7 +195,7 @@ public abstract class Relay<T> {
                 stop(sourceFailure());
                 return;
             }
-            deliverWithValues(value);
+            deliverInContext(value);
         } catch (Throwable failure) {
             cancel();
             throw failure;
@@ -177,16 +205,11 @@ public abstract class Relay<T> {
         delivered();
     }
 
-    private void deliverWithValues(T value) {
-        if (subscribersValues == AsyncLocal.Snapshot.EMPTY) {
+    private void deliverInContext(T value) {
+        if (subscribersContext.isEmpty()) {
             deliver(value);
-            return;
-        }
-        AsyncLocal.Snapshot outer = subscribersValues.enter();
-        try {
-            deliver(value);
-        } finally {
-            outer.enter();
+        } else {
+            subscribersContext.run(() -> deliver(value));
         }
     }
 
@@ -203,9 +226,10 @@ public abstract class Relay<T> {
     private void finish(@Nullable Throwable failure) {
         finished = true;
         closeNotice.close();
+        passTurn();
         discardWaiting();
         if (!cancelled) {
-            subscribersValues.run(() -> deliverEnd(failure));
+            subscribersContext.run(() -> deliverEnd(failure));
         }
     }
 
@@ -231,7 +255,7 @@ public abstract class Relay<T> {
 
         @Override
         public void drained() {
-            cutShort(port.closedException());
+            port.attachment(CutOrder.class, loop -> new CutOrder()).add(Relay.this);
         }
 
         @Override

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A cancellable task, to be given to one {@link Worker} once. An adapter extends it with its library's disposable, so
- * that a hop is one object. Any thread may cancel it; the hooks are called on the loop's thread.
+ * that a hop is one object. Any thread may cancel it; the hooks are called on the thread that runs it, or
+ * else the loop's.
  *
  * <p>The one object makes every leg of the journey: from another thread to the loop, through a timer, into the phase.
  */
@@ -23,6 +24,7 @@ public class Task extends Member implements Droppable {
     private static final byte ARRIVING = 1;
     private static final byte IN_TIMER = 2;
     private static final byte OVERDUE = 3;
+    private static final byte OFFLOADED = 4;
 
     /** Null once the task is over and the loop has let go of it. */
     private @Nullable Runnable body;
@@ -49,7 +51,7 @@ public class Task extends Member implements Droppable {
         this.body = Checks.required(body, "schedule", "task");
     }
 
-    /** Stops the task from running, or from running again. It never interrupts a run that has begun. */
+    /** Stops the task from running, or from running again. It never interrupts the loop. */
     public final void cancel() {
         if (over) {
             return;
@@ -59,6 +61,9 @@ public class Task extends Member implements Droppable {
         if (owner != null && owner.loop.inLoop()) {
             retire();
         } else if (owner != null && usesTimer && !arriving) {
+            if (owner.isOffloading()) {
+                OffloadQueue.spareCaller();
+            }
             owner.port.deliver(this::retire);
         }
     }
@@ -128,8 +133,8 @@ public class Task extends Member implements Droppable {
         }
         worker = owner;
         timing = when;
-        usesTimer = delayNanos > 0 || when != null || owner.phase == Phase.TIMERS;
-        if (body != null) {
+        usesTimer = delayNanos > 0 || when != null || owner.phase == Phase.TIMERS || owner.isOffloading();
+        if (body != null && !owner.isOffloading()) {
             body = owner.port.observe("schedule", body, owner.site);
         }
     }
@@ -169,6 +174,10 @@ public class Task extends Member implements Droppable {
     private void enterPhase(Worker owner) {
         if (owner.phase == Phase.TIMERS) {
             waitInTimer(owner, owner.port.startTimer(this, 0));
+        } else if (owner.offloads != null) {
+            leg = OFFLOADED;
+            owner.add(this);
+            owner.offloads.add(this);
         } else {
             leg = IN_PHASE;
             owner.lane.post(this);
@@ -201,18 +210,36 @@ public class Task extends Member implements Droppable {
     private void runBody(Worker owner) {
         boolean goesOn = false;
         try {
-            if (body != null) {
-                body.run();
-            }
-            goesOn = true;
-        } catch (Throwable failure) {
-            goesOn = onFailure(Failures.unlessFatal(failure));
+            goesOn = body == null || runGuarded(body);
         } finally {
-            if (goesOn && timing != null && timing.isPeriodic() && !isOver() && !owner.isDraining()) {
-                repeat(owner, timing);
-            } else {
-                retire();
-            }
+            afterRun(owner, goesOn);
+        }
+    }
+
+    /** On the thread that runs the task. Returns whether a periodic one goes on. */
+    final boolean runGuarded(Runnable work) {
+        try {
+            work.run();
+            return true;
+        } catch (Throwable failure) {
+            return onFailure(Failures.unlessFatal(failure));
+        }
+    }
+
+    /** An offloaded run has returned, or has been skipped. */
+    final void cameBack(Worker owner, boolean goesOn) {
+        if (leg == OFFLOADED) {
+            leg = IN_PHASE;
+            owner.remove(this);
+            afterRun(owner, goesOn);
+        }
+    }
+
+    private void afterRun(Worker owner, boolean goesOn) {
+        if (goesOn && timing != null && timing.isPeriodic() && !isOver() && !owner.isDraining()) {
+            repeat(owner, timing);
+        } else {
+            retire();
         }
     }
 
@@ -264,6 +291,11 @@ public class Task extends Member implements Droppable {
             timer.cancel();
             timer = null;
             owner.remove(this);
+        }
+        if (leg == OFFLOADED && owner != null && owner.offloads != null) {
+            leg = IN_PHASE;
+            owner.remove(this);
+            owner.offloads.cancel(this);
         }
         if (owner != null && admitted) {
             admitted = false;

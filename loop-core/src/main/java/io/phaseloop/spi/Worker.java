@@ -27,6 +27,10 @@ public final class Worker extends Member {
     final SchedulerPort port;
     final Phase phase;
     final Lane lane;
+
+    /** Takes the place of the phase in a worker that offloads. */
+    final @Nullable OffloadQueue offloads;
+
     private final Admission admission;
     private final @Nullable Worker parent;
 
@@ -45,10 +49,10 @@ public final class Worker extends Member {
 
     /** A worker for the scheduler's phase, whose tasks from other threads are refused as {@code admission} says. */
     public Worker(PhaseScheduler scheduler, Admission admission) {
-        this(scheduler.loop(), scheduler.phase(), admission, null);
+        this(scheduler.loop(), scheduler.phase(), admission, null, false);
     }
 
-    private Worker(PhaseLoop loop, Phase phase, Admission admission, @Nullable Worker parent) {
+    private Worker(PhaseLoop loop, Phase phase, Admission admission, @Nullable Worker parent, boolean offloading) {
         this.loop = loop;
         this.port = SchedulerPort.of(loop);
         this.phase = phase;
@@ -56,16 +60,30 @@ public final class Worker extends Member {
         this.site = parent == null ? null : port.callSite();
         this.admission = admission;
         this.parent = parent;
+        this.offloads = offloading ? new OffloadQueue(this, parent == null ? null : parent.offloads) : null;
+    }
+
+    /**
+     * A worker whose tasks run as {@link PhaseLoop#offload} does: its own side by side, and those of a child one at a
+     * time. Disposing of a worker interrupts its running tasks, and so does cancelling one of this worker's own.
+     */
+    public static Worker offloading(PhaseLoop loop, Admission admission) {
+        return new Worker(loop, Phase.POLL, admission, null, true);
     }
 
     /** A worker with an order of its own, which is also disposed when this one is. */
     public Worker newChild() {
-        return new Worker(loop, phase, admission, this);
+        return new Worker(loop, phase, admission, this, isOffloading());
     }
 
-    /** The scheduler of this worker's loop and phase. */
-    public PhaseScheduler scheduler() {
-        return loop.schedulers().get(phase);
+    /** This worker's loop. */
+    public PhaseLoop loop() {
+        return loop;
+    }
+
+    /** Whether its tasks run on other threads, and not in a phase. */
+    public boolean isOffloading() {
+        return offloads != null;
     }
 
     /** Schedules the task. Returns false if this worker is disposed or the loop {@linkplain SchedulerPort#refusal refuses}. */
@@ -105,7 +123,7 @@ public final class Worker extends Member {
             task.admit(this, delayNanos);
             return true;
         }
-        if (phase == Phase.POLL && timing == null) {
+        if (phase == Phase.POLL && timing == null && !isOffloading()) {
             // It arrives in the very phase that it asks for.
             return lane.offer(task, admission);
         }
@@ -124,6 +142,9 @@ public final class Worker extends Member {
             cancelTimers(false);
         } else {
             disposed = true;
+            if (isOffloading()) {
+                OffloadQueue.spareCaller();
+            }
             if (hasHadTimers) {
                 port.deliver(() -> cancelTimers(false));
             }
@@ -155,6 +176,13 @@ public final class Worker extends Member {
     /** Whether this worker or its parent has been asked to dispose gracefully. */
     public boolean isDraining() {
         return drain != null || (parent != null && parent.isDraining());
+    }
+
+    @Override
+    public String toString() {
+        return isOffloading()
+                ? "offload scheduler of " + loop
+                : loop.schedulers().get(phase).toString();
     }
 
     void taskAdmitted() {

@@ -3,8 +3,12 @@ package io.phaseloop.coroutines
 import io.phaseloop.AbortController
 import io.phaseloop.AbortException
 import io.phaseloop.AbortSignal
+import io.phaseloop.LoopClosedException
 import io.phaseloop.PhaseLoop
 import io.phaseloop.spi.AbortWatch
+import io.phaseloop.spi.CloseNotice
+import io.phaseloop.spi.SchedulerPort
+import kotlinx.coroutines.CompletionHandler
 import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.InternalCoroutinesApi
 import kotlinx.coroutines.Job
@@ -44,14 +48,31 @@ public fun <T> Flow<T>.abortOn(signal: AbortSignal): Flow<T> = flow {
 }
 
 /**
- * A signal of that loop which is aborted, with the cause, as soon as this job is cancelled or fails. Any thread. Its
- * listeners run inside a cancellation on the loop's thread, and in the poll phase after one from elsewhere.
+ * A signal of that loop which is aborted, with the cause, as soon as this job is cancelled or fails, or if the loop
+ * closes first. Any thread. Its listeners run inside a cancellation on the loop's thread, and in the poll phase after
+ * one from elsewhere.
  */
 @OptIn(InternalCoroutinesApi::class)
 public fun Job.asAbortSignal(loop: PhaseLoop): AbortSignal {
-    val controller = AbortController(loop)
+    val link = SignalOfJob(loop)
     // Plain completion would come too late: the job may be waiting for the very work that the signal stops.
     // Both arguments are given because the library moved the code of their defaults in 1.11.
-    invokeOnCompletion(onCancelling = true, invokeImmediately = true) { cause -> cause?.let(controller::abort) }
-    return controller.signal()
+    invokeOnCompletion(onCancelling = true, invokeImmediately = true, link)
+    return link.signal
+}
+
+/** The job refers to it, and the loop only weakly. */
+private class SignalOfJob(loop: PhaseLoop) : CloseNotice, CompletionHandler {
+    val signal: AbortSignal = AbortController(loop).signal()
+    private val port = SchedulerPort.of(loop)
+    private val notice = port.onClose(this)
+
+    override fun invoke(cause: Throwable?) {
+        notice.close()
+        if (cause != null) port.abortSignal(signal, cause)
+    }
+
+    override fun cut(why: LoopClosedException) = ended(why)
+
+    override fun ended(why: LoopClosedException) = port.abortSignal(signal, why)
 }

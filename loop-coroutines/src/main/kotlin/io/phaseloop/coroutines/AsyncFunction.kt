@@ -6,6 +6,7 @@ import io.phaseloop.PhaseLoop
 import io.phaseloop.Promise
 import io.phaseloop.spi.LoopPort
 import kotlin.coroutines.ContinuationInterceptor
+import kotlin.coroutines.CoroutineContext
 import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.CoroutineStart
 import kotlinx.coroutines.Job
@@ -18,16 +19,16 @@ import kotlinx.coroutines.job
  * Calls a JavaScript-style async function. Loop thread only. [block] starts at once, with the caller's `AsyncLocal`
  * values, and continues on the microtask dispatcher. The promise is settled when it and its children have ended.
  *
- * The function keeps the loop alive except, as in JavaScript, while it has no children and [await]s a promise. Aborting
- * [signal] cancels it with an [AbortException], and closing the loop cancels it too. A rejection that comes of such a
- * cancellation does not count as unhandled.
+ * The function keeps the loop alive except, as in JavaScript, while it has no children and [await]s a promise. Only
+ * that promise then refers to it. Aborting [signal] cancels it with an [AbortException], and closing the loop cancels
+ * it too. A rejection that comes of such a cancellation does not count as unhandled.
  */
 public fun <T> PhaseLoop.promise(
     signal: AbortSignal? = null,
     block: suspend CoroutineScope.() -> T,
 ): Promise<T> {
     LoopPort.of(this).checkThread("promise")
-    return coroutines.run { callAsync(unheldScope, signal, block) }
+    return coroutines.run { callAsync(null, signal, block) }
 }
 
 /**
@@ -41,22 +42,22 @@ public fun <T> CoroutineScope.promise(
     // A thread may drive several paused loops, of which only one is current.
     val own = (coroutineContext[ContinuationInterceptor] as? PhaseDispatcher)?.loop
     val loop = own?.takeIf { it.inLoop() } ?: PhaseLoop.current()
-    return loop.coroutines.callAsync(this, signal, block)
+    return loop.coroutines.callAsync(coroutineContext, signal, block)
 }
 
 private fun <T> LoopCoroutines.callAsync(
-    caller: CoroutineScope,
+    caller: CoroutineContext?,
     signal: AbortSignal?,
     block: suspend CoroutineScope.() -> T,
 ): Promise<T> {
     val resolvers = loop.withResolvers<T>()
     // Keeps the function's failure from the scope, and tells a cancellation from outside from one that it throws.
-    val supervisor = SupervisorJob(caller.coroutineContext[Job])
+    val supervisor = SupervisorJob(caller?.get(Job))
     if (signal != null) supervisor.cancelOn(signal)
-    val hold = FunctionHold(this)
-    val context = supervisor + dispatchers.microtask + hold + callersValues(caller.coroutineContext)
+    val hold = FunctionHold(this, supervisor, isRoot = caller == null || !owns(caller))
+    val inherited = if (caller == null) context else caller + elsewhere + dispatchers.microtask
     val function =
-        caller.async(context, CoroutineStart.UNDISPATCHED) {
+        CoroutineScope(inherited + supervisor).async(hold + callersValues(inherited), CoroutineStart.UNDISPATCHED) {
             hold.body = coroutineContext.job
             ensureActive()
             block()

@@ -7,6 +7,8 @@ import io.phaseloop.Promise
 import io.phaseloop.Registration
 import io.phaseloop.Settled
 import io.phaseloop.spi.CloseNotice
+import java.util.concurrent.atomic.AtomicReference
+import kotlin.coroutines.CoroutineContext
 import kotlinx.coroutines.CancellableContinuation
 import kotlinx.coroutines.CompletionHandler
 import kotlinx.coroutines.ExperimentalCoroutinesApi
@@ -19,18 +21,28 @@ import kotlinx.coroutines.suspendCancellableCoroutine
  * JavaScript's `await`: returns the value or throws the reason, one microtask after the promise has settled, or one
  * microtask from now if it has already. Any thread.
  *
- * On any dispatcher of the promise's loop the coroutine continues inside that microtask, until it next suspends. On
- * another dispatcher it continues there, or gets a [LoopClosedException] if the loop ends first. Cancelling the
- * coroutine ends the wait and leaves the promise as it is, since others may share that.
+ * On any dispatcher of the promise's loop the coroutine continues inside that microtask, until it next suspends, and is
+ * cancelled if the loop closes first. On another dispatcher it continues there, or gets a [LoopClosedException].
+ * Cancelling the coroutine ends the wait and leaves the promise as it is, since others may share that.
  */
 public suspend fun <T> Promise<T>.await(): T {
-    val own = currentCoroutineContext().dispatcherOf(loop()) ?: return toFuture().await()
-    val settled = if (own.loop.inLoop()) own.port.claimOutcome(this) else null
-    return if (settled == null) awaitPending(own) else own.continueIn(Phase.MICROTASK, "await", settled.toResult())
+    val context = currentCoroutineContext()
+    val own = context.dispatcherOf(loop()) ?: return toFuture().await()
+    return when (val settled = if (own.loop.inLoop()) own.port.claimOutcome(this) else null) {
+        null -> awaitPending(own)
+        is Settled.Rejected -> own.continueIn(Phase.MICROTASK, "await", own.owner.rejection(settled.reason(), context))
+        else -> own.continueIn(Phase.MICROTASK, "await", Result.success(settled.getOrThrow()))
+    }
 }
 
-private fun <T> Settled<T>.toResult(): Result<T> =
-    if (this is Settled.Rejected) Result.failure(reason()) else Result.success(getOrThrow())
+/** Another scope would report the cut as an uncaught failure, so there it becomes a cancellation. */
+private fun LoopCoroutines.rejection(
+    reason: Throwable,
+    coroutine: CoroutineContext,
+): Result<Nothing> =
+    Result.failure(
+        if (reason is LoopClosedException && port.isCut && !owns(coroutine)) reason.asCancellation() else reason
+    )
 
 private suspend fun <T> Promise<T>.awaitPending(own: PhaseDispatcher): T {
     // An undispatched start may have left the coroutine on its caller's thread.
@@ -38,39 +50,66 @@ private suspend fun <T> Promise<T>.awaitPending(own: PhaseDispatcher): T {
     return whileOnlyAwaiting { suspendCancellableCoroutine { PromiseWait(own, it).begin(this) } }.getOrThrow()
 }
 
-/** The outcome travels as a value, so that the library's debug mode does not replace the reason with a copy. */
+/**
+ * The promise and the coroutine's job refer to it, and the loop only weakly. The outcome travels as a value, so that
+ * the library's debug mode does not replace the reason with a copy.
+ */
 private class PromiseWait<T>(
     private val dispatcher: PhaseDispatcher,
     continuation: CancellableContinuation<Result<T>>,
 ) : CloseNotice, CompletionHandler {
-    /** Null once cancelled, so that a promise that lives on does not keep the coroutine. */
-    @Volatile private var continuation: CancellableContinuation<Result<T>>? = continuation
+    private val owner = dispatcher.owner
 
-    @Volatile private var closeNotice: Registration? = null
+    /** Null once it is over, so that a promise that lives on does not keep a cancelled coroutine. */
+    private val waiting = AtomicReference<CancellableContinuation<Result<T>>?>(continuation)
+
+    private var notice: Registration? = null
+
+    /** Loop thread only. */
+    private var pausesCleanUp = false
 
     fun begin(promise: Promise<T>) {
-        promise.thenAccept({ resume(Result.success(it)) }, { resume(Result.failure(it)) })
-        closeNotice = dispatcher.port.onClose(this)
-        continuation?.invokeOnCancellation(this)
+        promise.thenAccept({ value -> resume { Result.success(value) } }) { reason ->
+            resume { owner.rejection(reason, it) }
+        }
+        notice = owner.port.onClose(this)
+        waiting.get()?.invokeOnCancellation(this)
     }
 
     @OptIn(ExperimentalCoroutinesApi::class)
-    private fun resume(outcome: Result<T>) {
-        val waiting = continuation ?: return
-        closeNotice?.close()
+    private inline fun resume(outcome: (CoroutineContext) -> Result<T>) {
+        val continuation = end() ?: return
+        val result = outcome(continuation.context)
         // As after any other resumption, the coroutine sees only the values in its context.
-        AsyncLocal.Snapshot.EMPTY.run(Runnable { with(waiting) { dispatcher.resumeUndispatched(outcome) } })
+        AsyncLocal.Snapshot.EMPTY.run(Runnable { with(continuation) { dispatcher.resumeUndispatched(result) } })
     }
 
     override fun invoke(cause: Throwable?) {
-        continuation = null
-        closeNotice?.close()
+        end()
+    }
+
+    private fun end(): CancellableContinuation<Result<T>>? =
+        waiting.getAndSet(null)?.also {
+            notice?.close()
+            if (owner.port.isCut) owner.port.runOrDeliver { if (pausesCleanUp) owner.cleanUps.awaitEnded() }
+        }
+
+    /** The cut cancels the loop's own coroutines, so one that goes on waiting is cleaning up. */
+    override fun cut(why: LoopClosedException) {
+        pausesCleanUp = waiting.get()?.let { owner.owns(it.context) } == true
+        if (pausesCleanUp) owner.cleanUps.awaitBegan()
+    }
+
+    override fun drained() {
+        if (owner.port.isCut && waiting.get()?.let { owner.owns(it.context) } == false) {
+            ended(owner.port.closedException())
+        }
     }
 
     override fun ended(why: LoopClosedException) {
-        val waiting = continuation ?: return
-        val cancellation = dispatcher.owner.cancellation()
-        waiting.context.cancel(cancellation)
-        waiting.cancel(cancellation)
+        val continuation = waiting.get() ?: return
+        val cancellation = why.asCancellation()
+        continuation.context.cancel(cancellation)
+        continuation.cancel(cancellation)
     }
 }

@@ -14,8 +14,9 @@ import kotlinx.coroutines.cancel
 
 /** A timer that a coroutine waits on. If the loop drops it, the coroutine is cancelled rather than left waiting. */
 internal abstract class CoroutineTimer(protected val dispatcher: PhaseDispatcher) : Droppable, DisposableHandle {
-    // Loop thread only.
-    private var handle: TimerHandle? = null
+    // Each is written before the other is read, so a disposal on another thread either finds the timer or is seen.
+    @Volatile private var handle: TimerHandle? = null
+    @Volatile
     protected var isDisposed = false
         private set
 
@@ -29,19 +30,16 @@ internal abstract class CoroutineTimer(protected val dispatcher: PhaseDispatcher
         val callback = dispatcher.port.observe(kind, this)
         if (dispatcher.lane.catchUp()) {
             handle = dispatcher.port.startDelay(callback, millis)
-        } else if (!dispatcher.lane.send(Arrival(callback, millis), Admission.ALWAYS)) {
+        } else if (!dispatcher.lane.sendDelayed(Arrival(callback, millis), Admission.ALWAYS)) {
             dropped()
         }
     }
 
     /** Any thread. */
     final override fun dispose() {
-        if (dispatcher.loop.inLoop()) {
-            isDisposed = true
-            handle?.cancel()
-        } else {
-            dispatcher.port.deliver(::dispose)
-        }
+        isDisposed = true
+        val started = handle ?: return
+        if (dispatcher.loop.inLoop()) started.cancel() else dispatcher.port.deliver { started.cancel() }
     }
 
     override fun dropped(): Boolean {
@@ -56,8 +54,12 @@ internal abstract class CoroutineTimer(protected val dispatcher: PhaseDispatcher
         private val startNanos = dispatcher.loop.clock().nanoTime()
 
         override fun run() {
-            if (!isDisposed) handle = dispatcher.port.startDelay(callback, millis, startNanos)
+            if (isDisposed) return
+            handle = dispatcher.port.startDelay(callback, millis, startNanos)
+            if (isDisposed) dispose()
         }
+
+        override fun isCancelled() = isDisposed
 
         override fun dropped() = this@CoroutineTimer.dropped()
     }

@@ -33,7 +33,8 @@ public fun <T> Promise<T>.asDeferred(): Deferred<T> = toFuture().asDeferred()
 
 /**
  * A promise of the calling thread's loop that this settles, in the poll phase. It keeps the loop alive until then.
- * Aborting [signal] cancels this and rejects with an [AbortException]; closing the loop, with a [LoopClosedException].
+ * Aborting [signal] cancels this and rejects with an [AbortException]. If the loop closes first, it rejects with a
+ * [LoopClosedException] and leaves this as it is.
  */
 public fun <T> Deferred<T>.toPromise(signal: AbortSignal? = null): Promise<T> {
     start()

@@ -1,12 +1,17 @@
 package io.phaseloop.coroutines
 
+import io.phaseloop.LoopClosedException
 import io.phaseloop.spi.Arguments
+import io.phaseloop.spi.CloseNotice
 import kotlin.coroutines.ContinuationInterceptor
 import kotlin.coroutines.CoroutineContext
 import kotlinx.coroutines.CancellableContinuation
+import kotlinx.coroutines.CancellationException
 import kotlinx.coroutines.CoroutineDispatcher
 import kotlinx.coroutines.CoroutineStart
 import kotlinx.coroutines.ExperimentalCoroutinesApi
+import kotlinx.coroutines.Job
+import kotlinx.coroutines.cancel
 import kotlinx.coroutines.coroutineScope
 import kotlinx.coroutines.currentCoroutineContext
 import kotlinx.coroutines.flow.Flow
@@ -27,6 +32,8 @@ private const val DEFAULT_PREFETCH = 256
  * Any thread may call this, but the flow must be collected on one of the same loop's dispatchers, since a flow cannot
  * move its collector. The upstream runs there too, at most [prefetch] elements ahead. An element whose callback finds
  * the collector suspended on an earlier one gets a new callback when the collector is ready.
+ *
+ * When a closing loop cuts it short, it delivers what it holds, and then throws a [LoopClosedException].
  *
  * @param dispatcher one of a loop's [dispatchers]
  */
@@ -55,12 +62,15 @@ private class Relay<T>(
     private val own: PhaseDispatcher,
     private val target: PhaseDispatcher,
     prefetch: Int,
-) {
+) : CloseNotice {
     private val room = Semaphore(prefetch, acquiredPermits = 1)
 
     /** Signals whose callbacks found the collector busy. */
     private val missed = ArrayDeque<Any?>()
     private var idleCollector: CancellableContinuation<Any?>? = null
+    @Volatile private var collector: CoroutineContext? = null
+    private var producer: Job? = null
+    private var cutShortBy: LoopClosedException? = null
 
     suspend fun run(
         upstream: Flow<T>,
@@ -68,10 +78,25 @@ private class Relay<T>(
     ) {
         val end = coroutineScope {
             val collection = coroutineContext
-            launch(start = CoroutineStart.UNDISPATCHED) { produce(upstream, collection) }
-            consume(downstream)
+            collector = collection
+            // Before the upstream runs, since the loop tells the newest first.
+            own.port.onClose(this@Relay).use {
+                producer = launch(start = CoroutineStart.UNDISPATCHED) { produce(upstream, collection) }
+                consume(downstream)
+            }
         }
         end.failure?.let { throw it }
+    }
+
+    override fun drained() {
+        if (own.port.isCut) {
+            cutShortBy = own.port.closedException()
+            producer?.cancel(own.owner.cancellation())
+        }
+    }
+
+    override fun ended(why: LoopClosedException) {
+        collector?.cancel(why.asCancellation())
     }
 
     private suspend fun produce(
@@ -85,7 +110,8 @@ private class Relay<T>(
             }
         }
         // A failure travels as a signal, to stay behind the elements.
-        if (collection.isActive) send(End(result.exceptionOrNull()), collection) else result.getOrThrow()
+        val failure = result.exceptionOrNull()?.let { if (it is CancellationException) cutShortBy ?: it else it }
+        if (collection.isActive) send(End(failure), collection) else result.getOrThrow()
     }
 
     private suspend fun consume(downstream: FlowCollector<T>): End {
@@ -103,9 +129,9 @@ private class Relay<T>(
         collection: CoroutineContext,
     ) =
         target.dispatch(collection) {
-            val collector = idleCollector
+            val idle = idleCollector
             idleCollector = null
-            if (collector == null) missed.addLast(signal) else with(collector) { own.resumeUndispatched(signal) }
+            if (idle == null) missed.addLast(signal) else with(idle) { own.resumeUndispatched(signal) }
         }
 
     private suspend fun receive(): Any? =

@@ -1,5 +1,7 @@
 package io.phaseloop.coroutines
 
+import io.phaseloop.LoopClosedException
+import io.phaseloop.spi.CloseNotice
 import kotlin.coroutines.AbstractCoroutineContextElement
 import kotlin.coroutines.CoroutineContext
 import kotlin.coroutines.jvm.internal.CoroutineStackFrame
@@ -20,15 +22,27 @@ internal suspend inline fun <T> whileOnlyAwaiting(wait: () -> T): T {
     }
 }
 
-/** An async function's hold on the loop, let go while its body awaits a promise and it has no children. */
+/**
+ * An async function's hold on the loop, and the loop's on the function. Both are let go while its body awaits a promise
+ * and it has no children. The cut cancels it, and waits for it unless it does so for an ancestor.
+ */
 @OptIn(ExperimentalCoroutinesApi::class)
-internal class FunctionHold(private val owner: LoopCoroutines) : AbstractCoroutineContextElement(FunctionHold) {
-    private val hold = owner.port.beginWork("async function")
+internal class FunctionHold(
+    private val owner: LoopCoroutines,
+    private val supervisor: Job,
+    private val isRoot: Boolean,
+) : AbstractCoroutineContextElement(FunctionHold), CloseNotice {
+    private val hold = owner.loop.keepAlive("async function")
+    private val notice = owner.port.onClose(this)
 
     // Loop thread only.
     var body: Job? = null
     private var awaiting: Job? = null
     private var childWatch: DisposableHandle? = null
+
+    init {
+        setBusy(true)
+    }
 
     /** Returns whether it is the body that awaits, rather than a child. */
     fun beginAwait(caller: Job?): Boolean {
@@ -45,11 +59,27 @@ internal class FunctionHold(private val owner: LoopCoroutines) : AbstractCorouti
         awaiting = null
         childWatch?.dispose()
         childWatch = null
-        hold.ref()
+        setBusy(true)
     }
 
     /** Any thread. */
-    fun close() = hold.close()
+    fun close() {
+        hold.close()
+        notice.close()
+        owner.busyFunctions -= supervisor
+    }
+
+    override fun cut(why: LoopClosedException) {
+        if (isRoot) owner.cleanUps.waitFor(supervisor)
+        ended(why)
+    }
+
+    override fun ended(why: LoopClosedException) = supervisor.cancel(why.asCancellation())
+
+    private fun setBusy(isBusy: Boolean) {
+        if (isBusy) hold.ref() else hold.unref()
+        if (isBusy) owner.busyFunctions += supervisor else owner.busyFunctions -= supervisor
+    }
 
     /** The job of a block such as `coroutineScope` has a caller, which is suspended until the block ends. */
     private fun isBlockOnLoop(job: Job): Boolean =
@@ -59,7 +89,7 @@ internal class FunctionHold(private val owner: LoopCoroutines) : AbstractCorouti
         val child = runningChild(awaiting ?: return, null)
         childWatch?.dispose()
         if (child == null) {
-            hold.unref()
+            setBusy(false)
         } else {
             childWatch = child.invokeOnCompletion { owner.port.runOrDeliver(::letGoOnceAlone) }
         }

@@ -13,9 +13,14 @@ internal fun <T> Deferred<T>.onOutcome(action: (Result<T>) -> Unit) {
     }
 }
 
-/** The failure, unless it only says that the work was cut short. */
-internal fun Result<*>.ownFailure(): Throwable? =
-    exceptionOrNull()?.takeUnless { it is CancellationException || it is LoopClosedException }
+/** The failure of a coroutine that has been cancelled, unless it only says so. */
+internal fun Result<*>.ownFailure(): Throwable? = exceptionOrNull()?.takeUnless { it.meansCutShort() }
+
+/** An interrupt is how `shutdownNow` reaches a coroutine that is blocked on the offload dispatcher. */
+internal fun Throwable.meansCutShort(): Boolean =
+    this is CancellationException || this is LoopClosedException || this is InterruptedException
+
+internal fun Throwable.asCancellation(): CancellationException = CancellationException(message, this)
 
 private fun Throwable.closure(): LoopClosedException? =
     if (this is CancellationException) cause as? LoopClosedException ?: cause?.closure() else null

@@ -16,7 +16,8 @@ import kotlinx.coroutines.async
  * the loop alive, and returns the block's value. Any thread that is not inside a callback.
  *
  * The block starts in `MAIN` and continues on the microtask dispatcher, like an async function. If it fails, the loop
- * is closed and the failure is thrown from here. If closing the loop cuts it short, a [LoopClosedException] is.
+ * is closed by [PhaseLoop.shutdownNow] and the failure is thrown from here. It is a call, which a closing loop finishes
+ * if it can. If it is cut short, a [LoopClosedException] is thrown.
  */
 public fun <T> runPhaseLoop(
     builder: LoopBuilder = PhaseLoop.builder(),
@@ -25,7 +26,9 @@ public fun <T> runPhaseLoop(
     val outcome = CompletableFuture<Result<T>>()
     try {
         builder.run { loop ->
-            loop.startMain(block) { result -> outcome.complete(result).also { if (result.isFailure) loop.shutdown() } }
+            loop.startMain(block) { result ->
+                outcome.complete(result).also { if (result.isFailure) loop.shutdownNow() }
+            }
         }
     } catch (abort: Throwable) {
         if (!outcome.complete(Result.failure(abort))) outcome.join().ownFailure()?.let(abort::addSuppressed)
@@ -56,10 +59,9 @@ public fun LoopDriver.runTest(body: suspend CoroutineScope.(loop: PhaseLoop) -> 
 /** [accept] answers false if it is too late to hear the outcome, as after an abort. A failure is then reported. */
 private fun <T> PhaseLoop.startMain(block: suspend CoroutineScope.(PhaseLoop) -> T, accept: (Result<T>) -> Boolean) {
     val port = LoopPort.of(this)
-    val hold = port.beginWork("main coroutine")
-    coroutines.unheldScope
+    coroutines.mainScope
         .async(start = CoroutineStart.UNDISPATCHED) { block(this@startMain) }
         .onOutcome { result ->
-            hold.use { if (!accept(result)) result.ownFailure()?.let(port::reportUncaught) }
+            if (!accept(result)) result.ownFailure()?.let(port::reportUncaught)
         }
 }

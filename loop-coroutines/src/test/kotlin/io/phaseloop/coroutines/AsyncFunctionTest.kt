@@ -120,7 +120,7 @@ class AsyncFunctionTest {
         virtual().run { loop ->
             loop.promise { delay(1_000) }
             loop.promise { loop.sleep(1_000).await() }.catchingAccept { log += "${it is LoopClosedException}" }
-            loop.shutdown()
+            loop.shutdownNow()
         }
         assertThat(log).containsExactly("true")
     }

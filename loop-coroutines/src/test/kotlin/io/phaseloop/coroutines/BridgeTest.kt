@@ -11,6 +11,7 @@ import java.lang.ref.WeakReference
 import java.util.concurrent.CountDownLatch
 import java.util.concurrent.RejectedExecutionException
 import kotlinx.coroutines.CompletableDeferred
+import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.CoroutineStart
 import kotlinx.coroutines.Dispatchers
 import kotlinx.coroutines.Job
@@ -77,7 +78,7 @@ class BridgeTest {
     }
 
     @Test
-    fun abortAndClosingCancelABridgedDeferred() {
+    fun abortCancelsABridgedDeferredAndClosingDoesNot() {
         val aborted = CompletableDeferred<Int?>()
         val closed = CompletableDeferred<Int?>()
         virtual().run { loop ->
@@ -86,7 +87,8 @@ class BridgeTest {
             loop.setTimeout(loop::shutdown, 10)
         }
         assertThat(log).containsExactly("AbortException", "LoopClosedException")
-        assertThat(listOf(aborted, closed)).allMatch { it.isCancelled }
+        assertThat(aborted.isCancelled).isTrue()
+        assertThat(closed.isActive).isTrue()
     }
 
     @Test
@@ -96,7 +98,7 @@ class BridgeTest {
             val controller = AbortController()
             loop.setTimeout({ controller.abort(boom) }, 5)
             val thrown = assertThrows<AbortException> { withAbortSignal(controller.signal()) { awaitCancellation() } }
-            assertThat(thrown).hasRootCause(boom)
+            assertThat(thrown.cause).isSameAs(boom)
             assertThrows<AbortException> { withAbortSignal(controller.signal()) { log += "ran" } }
             delay(1)
         }
@@ -148,6 +150,47 @@ class BridgeTest {
             assertThat(loop.millis).isZero()
             assertThat(job.asAbortSignal(loop).aborted()).isTrue()
             assertThat(launch {}.apply { join() }.asAbortSignal(loop).aborted()).isFalse()
+        }
+    }
+
+    @Test
+    fun abortKeepsItsCauseThroughStackTraceRecovery() {
+        runVirtual { loop ->
+            val signal = AbortSignal.abort(boom)
+            val waits =
+                listOf<suspend () -> Any?>(
+                    { withContext(loop.dispatchers.check) { loop.sleep(1, signal).await() } },
+                    { loop.sleep(1, signal).asDeferred().await() },
+                    { flowOf(1).abortOn(signal).collect {} },
+                )
+            waits.forEach { assertThat(assertThrows<AbortException> { it() }.cause).isSameAs(boom) }
+        }
+    }
+
+    @Test
+    fun offTheLoopAnAbortHasOneTypeWhetherItComesBeforeTheAwaitOrDuringIt() {
+        val failures = mutableListOf<Throwable?>()
+        lateinit var aborted: Promise<*>
+        fun awaitElsewhere() = onAnotherThread {
+            CoroutineScope(Dispatchers.Unconfined).launch {
+                failures += runCatching { aborted.await() }.exceptionOrNull()
+            }
+        }
+        virtual().run { loop ->
+            val controller = AbortController()
+            aborted = loop.sleep(1_000, controller.signal())
+            awaitElsewhere()
+            loop.setTimeout({ controller.abort(boom) }, 1)
+        }
+        awaitElsewhere()
+        assertThat(failures).hasSize(2).allMatch { it is AbortException && it.cause === boom }
+    }
+
+    @Test
+    fun lambdaWithNoParameterPicksTheFormWithNoSignal() {
+        PhaseLoop.start().use { loop ->
+            assertThat(loop.submit { Promise.resolve(1) }.get()).isEqualTo(1)
+            assertThat(loop.submit { signal -> Promise.resolve(signal.aborted()) }.get()).isFalse()
         }
     }
 }

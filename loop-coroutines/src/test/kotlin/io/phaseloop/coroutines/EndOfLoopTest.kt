@@ -58,11 +58,11 @@ class EndOfLoopTest {
         }
 
     @EachPhase
-    fun closingRunsTheFinallyBlocksOfTheScopeOnTheLoop(phase: Phase) {
+    fun cutRunsTheFinallyBlocksOfTheScopeOnTheLoop(phase: Phase) {
         virtual().run { loop ->
             val scope = CoroutineScope(loop.scope.coroutineContext + loop.dispatchers[phase])
             waits.forEach { scope.launchWait(loop, wait = it) }
-            loop.shutdown()
+            loop.shutdownNow()
         }
         assertThat(log).hasSameSizeAs(waits).containsOnly("on the loop")
     }

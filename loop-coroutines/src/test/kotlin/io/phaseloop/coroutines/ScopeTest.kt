@@ -91,7 +91,7 @@ class ScopeTest {
 
     @Test
     fun mainThatClosingCutsShortThrows() {
-        assertThrows<LoopClosedException> { runVirtual { loop -> loop.shutdown().also { delay(10) } } }
+        assertThrows<LoopClosedException> { runVirtual { loop -> loop.shutdownNow().also { delay(10) } } }
     }
 
     @Test

@@ -33,28 +33,58 @@ class WithContextTest {
         }
     }
 
-    private fun PhaseLoop.closeDuringTheVisit() {
+    private fun PhaseLoop.closeDuringTheVisit(beginClosing: PhaseLoop.() -> Unit) {
         away.awaitOrFail()
-        shutdown()
+        beginClosing()
         setImmediate(mayReturn::countDown)
     }
 
     @Test
-    fun closingWaitsForMainToComeBack() {
-        assertThrows<LoopClosedException> {
-            runPhaseLoop { loop ->
-                loop.setImmediate { loop.closeDuringTheVisit() }
-                visitAnotherThread(loop)
-            }
+    fun closingFinishesAMainThatIsAway() {
+        runPhaseLoop { loop ->
+            loop.setImmediate { loop.closeDuringTheVisit(PhaseLoop::shutdown) }
+            visitAnotherThread(loop)
         }
-        assertThat(log).containsExactly("finally in MICROTASK")
+        assertThat(log).containsExactly("went on", "finally in MICROTASK")
     }
 
     @Test
-    fun closingWaitsForAChildOfTheScopeToComeBack() {
+    fun closingFinishesAChildOfTheScopeThatIsAway() {
         PhaseLoop.run { loop ->
             loop.scope.launch { visitAnotherThread(loop) }
-            loop.setImmediate { loop.closeDuringTheVisit() }
+            loop.setImmediate { loop.closeDuringTheVisit(PhaseLoop::shutdown) }
+        }
+        assertThat(log).containsExactly("went on", "finally in MICROTASK")
+    }
+
+    @Test
+    fun closingFinishesACallWhoseAsyncFunctionIsAway() {
+        PhaseLoop.start().use { loop ->
+            val call = loop.submit {
+                loop.setImmediate { loop.closeDuringTheVisit(PhaseLoop::shutdown) }
+                loop.promise { visitAnotherThread(loop) }
+            }
+            call.get()
+        }
+        assertThat(log).containsExactly("went on", "finally in MICROTASK")
+    }
+
+    @Test
+    fun closingNeverMissesACoroutineThatIsOnItsWayBack() {
+        val visits = runPhaseLoop { loop ->
+            loop.shutdown()
+            (1..2_000).count { withContext(Dispatchers.Default) { true } }
+        }
+        assertThat(visits).isEqualTo(2_000)
+    }
+
+    @Test
+    fun cutCancelsAMainThatIsAwayAndWaitsForItToComeBack() {
+        assertThrows<LoopClosedException> {
+            runPhaseLoop { loop ->
+                loop.setImmediate { loop.closeDuringTheVisit(PhaseLoop::shutdownNow) }
+                visitAnotherThread(loop)
+            }
         }
         assertThat(log).containsExactly("finally in MICROTASK")
     }

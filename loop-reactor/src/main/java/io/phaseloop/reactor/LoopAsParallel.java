@@ -23,7 +23,7 @@ final class LoopAsParallel {
         try {
             AtomicReference<Scheduler> cache = cache();
             Scheduler timers =
-                    asEntry(stock, new ReactorScheduler(loop.schedulers().timers()));
+                    asEntry(stock, ReactorScheduler.of(loop.schedulers().timers()));
             Scheduler before = cache.getAndSet(timers);
             // The loop's scheduler is not disposed, since chains that were assembled with it may be running.
             return () -> cache.compareAndSet(timers, before);

@@ -25,6 +25,7 @@ import io.phaseloop.spi.events.EventPublisher.Buffering;
 import io.phaseloop.stream.ByteStream;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import kotlin.internal.LowPriorityInOverloadResolution;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.FlowAdapters;
 import org.reactivestreams.Publisher;
@@ -57,7 +58,16 @@ public final class ReactorLoop {
      * callback queues the task there. Disposing of one cancels its own tasks, and leaves the loop and all others alone.
      */
     public static PerPhase<Scheduler> schedulers(PhaseLoop loop) {
-        return required(loop, "schedulers", "loop").schedulers().map(ReactorScheduler::new);
+        return required(loop, "schedulers", "loop").schedulers().map(ReactorScheduler::of);
+    }
+
+    /**
+     * A new scheduler for blocking work, on the threads of {@link PhaseLoop#offload}. Use it in place of
+     * {@code boundedElastic()}: while a task is out, the loop stays alive and virtual time stands still. Delays are
+     * timers on the loop's clock. Cancelling a subscription interrupts its work.
+     */
+    public static Scheduler offload(PhaseLoop loop) {
+        return ReactorScheduler.offloading(required(loop, "offload", "loop"));
     }
 
     /**
@@ -65,7 +75,7 @@ public final class ReactorLoop {
      * own in the scheduler's phase, queued at the moment of the signal. The subscriber sees the {@link AsyncLocal} values
      * that it subscribed with. At most 256 elements are requested ahead.
      *
-     * <p>A closing loop delivers what it still can, and then a {@link LoopClosedException}.
+     * <p>When a closing loop cuts it short, it delivers what it holds, and then a {@link LoopClosedException}.
      *
      * @throws IllegalArgumentException if the scheduler is not from {@link #schedulers}
      */
@@ -75,7 +85,8 @@ public final class ReactorLoop {
 
     /** Like {@link #emitOn(Scheduler)}, requesting at most {@code prefetch} elements ahead. */
     public static <T> Function<Publisher<T>, Publisher<T>> emitOn(Scheduler scheduler, int prefetch) {
-        if (required(scheduler, "emitOn", "scheduler") instanceof ReactorScheduler phase) {
+        if (required(scheduler, "emitOn", "scheduler") instanceof ReactorScheduler phase
+                && !phase.root.isOffloading()) {
             return new EmitOn<>(phase, positive(prefetch, "emitOn", "prefetch"));
         }
         throw new IllegalArgumentException("emitOn() was given " + scheduler + ", which is not a phase of a loop."
@@ -103,7 +114,8 @@ public final class ReactorLoop {
         return fromPromise(loop, signal -> function.call());
     }
 
-    /** Like {@link #fromPromise(PhaseLoop, Callable)}, with a signal that is aborted if the subscriber cancels. */
+    /** Like {@link #fromPromise(PhaseLoop, Callable)}, with a signal that is aborted if the subscriber cancels or the loop closes first. */
+    @LowPriorityInOverloadResolution
     public static <T> Mono<T> fromPromise(
             PhaseLoop loop, CheckedFunction<AbortSignal, ? extends Promise<? extends @Nullable T>> function) {
         return PromiseMono.of(required(loop, "fromPromise", "loop"), required(function, "fromPromise", "function"));
@@ -197,7 +209,7 @@ public final class ReactorLoop {
 
     /**
      * Runs a new loop on this thread until the publisher ends, even while its work is on other threads, and then closes
-     * the loop. Returns the last element or null, or throws the error as it is. {@code main} and the subscription run in
+     * the loop as {@link PhaseLoop#shutdownNow()} does. Returns the last element or null, or throws the error as it is. {@code main} and the subscription run in
      * the main phase. Any thread that is not inside a callback.
      */
     public static <T> @Nullable T run(CheckedFunction<? super PhaseLoop, ? extends Publisher<T>> main) {

@@ -11,16 +11,24 @@ import reactor.core.Scannable;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Scheduler;
 
-/** One view of one phase. Disposing it ends its own tasks and workers, and nothing else. */
+/** One view of one phase, or of the loop's offload threads. Disposing it ends its own tasks and workers, and nothing else. */
 final class ReactorScheduler implements Scheduler, Scannable {
     final io.phaseloop.spi.Worker root;
     private final PhaseLoop loop;
     private final ReactorWorker direct;
 
-    ReactorScheduler(PhaseScheduler phase) {
-        this.root = new io.phaseloop.spi.Worker(phase, Admission.LIMITED);
-        this.loop = phase.loop();
+    private ReactorScheduler(io.phaseloop.spi.Worker root) {
+        this.root = root;
+        this.loop = root.loop();
         this.direct = new ReactorWorker(this, root);
+    }
+
+    static Scheduler of(PhaseScheduler phase) {
+        return new ReactorScheduler(new io.phaseloop.spi.Worker(phase, Admission.LIMITED));
+    }
+
+    static Scheduler offloading(PhaseLoop loop) {
+        return new ReactorScheduler(io.phaseloop.spi.Worker.offloading(loop, Admission.LIMITED));
     }
 
     @Override
@@ -52,7 +60,7 @@ final class ReactorScheduler implements Scheduler, Scannable {
     public void init() {
         if (root.isDisposed() || root.isDraining()) {
             throw new IllegalStateException(
-                    "init() cannot restart the disposed " + this + ". Get a new one from ReactorLoop.schedulers().");
+                    "init() cannot restart the disposed " + this + ". Get a new one from ReactorLoop.");
         }
     }
 
@@ -68,17 +76,17 @@ final class ReactorScheduler implements Scheduler, Scannable {
 
     @Override
     public boolean isDisposed() {
-        return root.isDisposed() || root.isDraining() || loop.isShutdown();
+        return root.isDisposed() || root.isDraining() || loop.isTerminated();
     }
 
     @Override
     @SuppressWarnings("rawtypes") // As Reactor declares it.
     public @Nullable Object scanUnsafe(Attr key) {
-        return Attr.CAPACITY.equals(key) ? Integer.valueOf(1) : Scans.ofScheduler(this, key);
+        return Attr.CAPACITY.equals(key) && !root.isOffloading() ? Integer.valueOf(1) : Scans.ofScheduler(this, key);
     }
 
     @Override
     public String toString() {
-        return root.scheduler().toString();
+        return root.toString();
     }
 }

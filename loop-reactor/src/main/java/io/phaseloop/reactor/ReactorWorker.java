@@ -68,6 +68,6 @@ final class ReactorWorker implements Scheduler.Worker, Scannable {
         }
         throw worker.isDisposed() || worker.isDraining()
                 ? Exceptions.failWithRejected()
-                : SchedulerPort.of(worker.scheduler().loop()).refusal();
+                : SchedulerPort.of(worker.loop()).refusal();
     }
 }

@@ -6,8 +6,10 @@ import io.phaseloop.AbortController;
 import io.phaseloop.Promise;
 import io.phaseloop.events.Event;
 import io.phaseloop.events.EventEmitter;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,6 +17,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.BufferOverflowStrategy;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 import reactor.test.publisher.TestPublisher;
 import reactor.test.subscriber.TestSubscriber;
 
@@ -72,5 +76,25 @@ class DiscardTest extends OnDrivenLoop {
         source.next(2);
         assertThat(seen.getReceivedOnNext()).containsExactly(1);
         assertThat(discarded).containsExactly(2);
+    }
+
+    @Test
+    void valueOfAPromiseThatComesAfterATimeout() {
+        Mono<Integer> slow = ReactorLoop.fromPromise(loop, () -> loop.sleep(600).then(slept -> 7));
+        TestSubscriber<Integer> seen = subscribe(slow.timeout(Duration.ofMillis(300), Mono.empty(), on.timers()), 1);
+        driver.runUntilIdle();
+        assertThat(seen.isTerminatedComplete()).isTrue();
+        assertThat(discarded).containsExactly(7);
+    }
+
+    @Test
+    void valueOnItsWayToAPromiseThatIsAbortedFirst() {
+        Sinks.One<Integer> source = Sinks.one();
+        TestSubscriber<Integer> seen = subscribe(
+                ReactorLoop.<Integer>fromPromise(loop, signal -> ReactorLoop.toPromise(source.asMono(), signal)), 1);
+        CompletableFuture.runAsync(() -> source.tryEmitValue(7)).join();
+        seen.cancel();
+        driver.runUntilIdle();
+        assertThat(discarded).containsExactly(7);
     }
 }

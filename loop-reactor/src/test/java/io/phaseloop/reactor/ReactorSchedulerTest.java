@@ -9,6 +9,8 @@ import io.phaseloop.PhaseLoop;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
@@ -236,5 +238,35 @@ class ReactorSchedulerTest extends OnDrivenLoop {
         }
         asker.join();
         assertThat(single.isDisposed() || elastic.isDisposed()).isFalse();
+    }
+
+    @Test
+    void offloadSchedulerReportsAFailureAndDisposesGracefully() {
+        List<String> heard = new CopyOnWriteArrayList<>();
+        Schedulers.onHandleError("test", (thread, e) -> heard.add(e.getMessage()));
+        Scheduler offload = ReactorLoop.offload(loop);
+        offload.schedule(
+                () -> {
+                    Thread.currentThread()
+                            .setUncaughtExceptionHandler((thread, e) -> thread.setUncaughtExceptionHandler(null));
+                    throw new IllegalStateException("boom");
+                },
+                5,
+                MILLISECONDS);
+        offload.disposeGracefully().subscribe(null, null, () -> heard.add("disposed"));
+        driver.runUntilIdle();
+        assertThat(heard).containsExactly("boom", "disposed");
+    }
+
+    @Test
+    void offloadThatTheExecutorRefusesIsReported() {
+        Thread.currentThread().setUncaughtExceptionHandler((thread, e) -> log.add(e.getMessage()));
+        Executor full = task -> {
+            throw new RejectedExecutionException("full");
+        };
+        PhaseLoop.builder()
+                .offloadExecutor(full)
+                .run(own -> ReactorLoop.offload(own).schedule(() -> log.add("ran")));
+        assertThat(log).containsExactly("full");
     }
 }

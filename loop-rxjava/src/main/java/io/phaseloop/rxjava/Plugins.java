@@ -17,7 +17,7 @@ final class Plugins {
     private Plugins() {}
 
     static Registration computeOn(PhaseLoop loop) {
-        Scheduler timers = new RxScheduler(loop.schedulers().timers());
+        Scheduler timers = RxScheduler.of(loop.schedulers().timers());
         return TIME_OPERATORS.apply(() -> {
             Function<? super Scheduler, ? extends Scheduler> before = RxJavaPlugins.getComputationSchedulerHandler();
             RxJavaPlugins.setComputationSchedulerHandler(stock -> timers);

@@ -35,6 +35,7 @@ import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Flow;
+import kotlin.internal.LowPriorityInOverloadResolution;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.FlowAdapters;
 import org.reactivestreams.Publisher;
@@ -48,7 +49,16 @@ public final class RxLoop {
      * callback queues the task there. Shutting one down cancels its own tasks, and leaves the loop and all others alone.
      */
     public static PerPhase<Scheduler> schedulers(PhaseLoop loop) {
-        return required(loop, "schedulers", "loop").schedulers().map(RxScheduler::new);
+        return required(loop, "schedulers", "loop").schedulers().map(RxScheduler::of);
+    }
+
+    /**
+     * A new scheduler for blocking work, on the threads of {@link PhaseLoop#offload}. Use it in place of {@code io()}:
+     * while a task is out, the loop stays alive and virtual time stands still. Delays are timers on the loop's clock.
+     * Disposing of a subscription interrupts its work.
+     */
+    public static Scheduler offload(PhaseLoop loop) {
+        return RxScheduler.offloading(required(loop, "offload", "loop"));
     }
 
     /**
@@ -56,7 +66,7 @@ public final class RxLoop {
      * at the moment of the signal. The subscriber sees the {@link AsyncLocal} values that it subscribed with. From a
      * {@link Flowable}, at most 256 elements are requested ahead.
      *
-     * <p>A closing loop delivers what it still can, and then a {@link LoopClosedException}.
+     * <p>When a closing loop cuts it short, it delivers what it holds, and then a {@link LoopClosedException}.
      *
      * @throws IllegalArgumentException if the scheduler is not from {@link #schedulers}
      */
@@ -66,7 +76,8 @@ public final class RxLoop {
 
     /** Like {@link #emitOn(Scheduler)}, requesting at most {@code prefetch} elements ahead from a {@link Flowable}. */
     public static <T> LoopTransformer<T> emitOn(Scheduler scheduler, int prefetch) {
-        if (required(scheduler, "emitOn", "scheduler") instanceof RxScheduler phase) {
+        if (required(scheduler, "emitOn", "scheduler") instanceof RxScheduler phase
+                && !phase.root().isOffloading()) {
             return new EmitOn<>(phase, positive(prefetch, "emitOn", "prefetch"));
         }
         throw new IllegalArgumentException("emitOn() was given " + scheduler + ", which is not a phase of a loop."
@@ -92,7 +103,8 @@ public final class RxLoop {
         return maybeFromPromise(loop, signal -> function.call());
     }
 
-    /** Like {@link #maybeFromPromise(PhaseLoop, Callable)}, with a signal that is aborted on disposal. */
+    /** Like {@link #maybeFromPromise(PhaseLoop, Callable)}, with a signal that is aborted on disposal, or if the loop closes first. */
+    @LowPriorityInOverloadResolution
     public static <T> Maybe<T> maybeFromPromise(
             PhaseLoop loop, CheckedFunction<AbortSignal, ? extends Promise<? extends @Nullable T>> function) {
         return fromPromise("maybeFromPromise", loop, function);
@@ -104,7 +116,8 @@ public final class RxLoop {
         return singleFromPromise(loop, signal -> function.call());
     }
 
-    /** Like {@link #singleFromPromise(PhaseLoop, Callable)}, with a signal that is aborted on disposal. */
+    /** Like {@link #singleFromPromise(PhaseLoop, Callable)}, with a signal that is aborted on disposal, or if the loop closes first. */
+    @LowPriorityInOverloadResolution
     public static <T> Single<T> singleFromPromise(
             PhaseLoop loop, CheckedFunction<AbortSignal, ? extends Promise<? extends T>> function) {
         return RxLoop.<T>fromPromise("singleFromPromise", loop, function)
@@ -118,7 +131,8 @@ public final class RxLoop {
         return completableFromPromise(loop, signal -> function.call());
     }
 
-    /** Like {@link #completableFromPromise(PhaseLoop, Callable)}, with a signal that is aborted on disposal. */
+    /** Like {@link #completableFromPromise(PhaseLoop, Callable)}, with a signal that is aborted on disposal, or if the loop closes first. */
+    @LowPriorityInOverloadResolution
     public static Completable completableFromPromise(
             PhaseLoop loop, CheckedFunction<AbortSignal, ? extends Promise<?>> function) {
         return RxLoop.<Object>fromPromise("completableFromPromise", loop, function)
@@ -251,7 +265,7 @@ public final class RxLoop {
 
     /**
      * Runs a new loop on this thread until the publisher ends, even while its work is on other threads, and then closes
-     * the loop. Returns the last element or null, or throws the error as it is. {@code main} and the subscription run in
+     * the loop as {@link PhaseLoop#shutdownNow()} does. Returns the last element or null, or throws the error as it is. {@code main} and the subscription run in
      * the main phase. Any thread that is not inside a callback.
      */
     public static <T> @Nullable T run(CheckedFunction<? super PhaseLoop, ? extends Publisher<T>> main) {

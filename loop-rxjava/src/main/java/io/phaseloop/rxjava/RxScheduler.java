@@ -1,27 +1,37 @@
 package io.phaseloop.rxjava;
 
+import io.phaseloop.PhaseLoop;
 import io.phaseloop.PhaseScheduler;
 import io.phaseloop.spi.Admission;
 import io.phaseloop.spi.Clocks;
 import io.reactivex.rxjava3.core.Scheduler;
 import io.reactivex.rxjava3.disposables.Disposable;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
-/** One view of one phase. Shutting it down ends its own tasks and workers, and nothing else. */
+/** One view of one phase, or of the loop's offload threads. Shutting it down ends its own tasks and workers, and nothing else. */
 final class RxScheduler extends Scheduler {
-    private final PhaseScheduler phase;
+    private final Function<Admission, io.phaseloop.spi.Worker> roots;
 
     /** The parent of all workers. Replaced when the scheduler is started again. */
     private volatile RxWorker direct;
 
-    RxScheduler(PhaseScheduler phase) {
-        this.phase = phase;
+    private RxScheduler(Function<Admission, io.phaseloop.spi.Worker> roots) {
+        this.roots = roots;
         this.direct = newRoot();
     }
 
-    /** Unlimited, because an operator could not hear that the inbox was full. */
+    static Scheduler of(PhaseScheduler phase) {
+        return new RxScheduler(admission -> new io.phaseloop.spi.Worker(phase, admission));
+    }
+
+    static Scheduler offloading(PhaseLoop loop) {
+        return new RxScheduler(admission -> io.phaseloop.spi.Worker.offloading(loop, admission));
+    }
+
+    /** Unlimited, because RxJava has no way to tell an operator that the inbox is full. */
     private RxWorker newRoot() {
-        return new RxWorker(this, new io.phaseloop.spi.Worker(phase, Admission.UNLIMITED));
+        return new RxWorker(this, roots.apply(Admission.UNLIMITED));
     }
 
     io.phaseloop.spi.Worker root() {
@@ -50,7 +60,7 @@ final class RxScheduler extends Scheduler {
 
     @Override
     public long now(TimeUnit unit) {
-        return Clocks.now(phase.loop().clock(), unit, super::now);
+        return Clocks.now(root().loop().clock(), unit, super::now);
     }
 
     @Override
@@ -67,6 +77,6 @@ final class RxScheduler extends Scheduler {
 
     @Override
     public String toString() {
-        return phase.toString();
+        return root().toString();
     }
 }

@@ -52,7 +52,7 @@ final class RxWorker extends Scheduler.Worker {
 
     private Disposable refused() {
         if (!worker.isDisposed()) {
-            RxJavaPlugins.onError(SchedulerPort.of(worker.scheduler().loop()).refusal());
+            RxJavaPlugins.onError(SchedulerPort.of(worker.loop()).refusal());
         }
         return Disposable.disposed();
     }

@@ -48,7 +48,7 @@ class EmitOnClosingTest extends OnDrivenLoop {
     void sourceThatCanFinishOnTheLoopDoes(Library library, Phase phase) {
         Flowable<Integer> numbers = library.view(loop, Phase.CHECK).emitOn(Flowable.range(0, 1000));
         TestSubscriber<Integer> seen = library.view(loop, phase).emitOn(numbers).test();
-        driver.close();
+        closeGracefully();
         seen.assertValueCount(1000).assertComplete();
     }
 
@@ -64,6 +64,35 @@ class EmitOnClosingTest extends OnDrivenLoop {
                 view.emitOn(source).onErrorResumeWith(view.emitOn(source)));
         List<TestSubscriber<String>> seen = stuck.stream()
                 .map(each -> view.emitOn(each.onErrorReturnItem("fallback")).test())
+                .toList();
+        driver.close();
+        seen.forEach(each -> each.assertResult("fallback"));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void cutDeliversAllThatIsHeldHoweverMuch(Library library) {
+        TestSubscriber<Long> seen = library.view(loop, Phase.CHECK)
+                .emitOn(source, 200_000)
+                .onErrorComplete(LoopClosedException.class::isInstance)
+                .count()
+                .toFlowable()
+                .test();
+        loop.shutdownNow();
+        IntStream.range(0, 100_000).forEach(each -> source.onNext("held"));
+        driver.close();
+        seen.assertResult(100_000L);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void fallbacksArriveEvenIfTheLoopNeverGoesIdle(Library library) {
+        View check = library.view(loop, Phase.CHECK);
+        List<TestSubscriber<String>> seen = IntStream.range(0, 30)
+                .mapToObj(each -> check.emitOn(
+                                check.emitOn(Flowable.just("more").repeat()).onErrorReturnItem("fallback"))
+                        .takeLast(1)
+                        .test())
                 .toList();
         driver.close();
         seen.forEach(each -> each.assertResult("fallback"));

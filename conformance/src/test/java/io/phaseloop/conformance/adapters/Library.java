@@ -32,7 +32,15 @@ enum Library {
     REACTOR {
         @Override
         View view(PhaseLoop loop, Phase phase) {
-            var scheduler = ReactorLoop.schedulers(loop).get(phase);
+            return viewOf(ReactorLoop.schedulers(loop).get(phase));
+        }
+
+        @Override
+        View offload(PhaseLoop loop) {
+            return viewOf(ReactorLoop.offload(loop));
+        }
+
+        private View viewOf(reactor.core.scheduler.Scheduler scheduler) {
             return new View() {
                 @Override
                 public Registration schedule(Runnable task, long delayNanos) {
@@ -64,6 +72,21 @@ enum Library {
                 @Override
                 public <T> Flowable<T> hop(Flowable<T> source) {
                     return Flowable.fromPublisher(Flux.from(source).publishOn(scheduler));
+                }
+
+                @Override
+                public <T> Flowable<T> subscribeOn(Flowable<T> source) {
+                    return Flowable.fromPublisher(Flux.from(source).subscribeOn(scheduler));
+                }
+
+                @Override
+                public Flowable<Long> timer(Duration delay) {
+                    return Flowable.fromPublisher(Mono.delay(delay, scheduler));
+                }
+
+                @Override
+                public <T> Flowable<T> timeout(Flowable<T> source, Duration limit, Flowable<T> fallback) {
+                    return Flowable.fromPublisher(Flux.from(source).timeout(limit, fallback, scheduler));
                 }
 
                 @Override
@@ -140,7 +163,15 @@ enum Library {
     RXJAVA {
         @Override
         View view(PhaseLoop loop, Phase phase) {
-            var scheduler = RxLoop.schedulers(loop).get(phase);
+            return viewOf(RxLoop.schedulers(loop).get(phase));
+        }
+
+        @Override
+        View offload(PhaseLoop loop) {
+            return viewOf(RxLoop.offload(loop));
+        }
+
+        private View viewOf(io.reactivex.rxjava3.core.Scheduler scheduler) {
             return new View() {
                 @Override
                 public Registration schedule(Runnable task, long delayNanos) {
@@ -172,6 +203,21 @@ enum Library {
                 @Override
                 public <T> Flowable<T> hop(Flowable<T> source) {
                     return source.observeOn(scheduler);
+                }
+
+                @Override
+                public <T> Flowable<T> subscribeOn(Flowable<T> source) {
+                    return source.subscribeOn(scheduler);
+                }
+
+                @Override
+                public Flowable<Long> timer(Duration delay) {
+                    return Flowable.timer(delay.toMillis(), MILLISECONDS, scheduler);
+                }
+
+                @Override
+                public <T> Flowable<T> timeout(Flowable<T> source, Duration limit, Flowable<T> fallback) {
+                    return source.timeout(limit.toMillis(), MILLISECONDS, scheduler, fallback);
                 }
 
                 @Override
@@ -252,6 +298,8 @@ enum Library {
     }
 
     abstract View view(PhaseLoop loop, Phase phase);
+
+    abstract View offload(PhaseLoop loop);
 
     abstract <T> Flowable<T> fromPromise(PhaseLoop loop, CheckedFunction<AbortSignal, Promise<T>> function);
 

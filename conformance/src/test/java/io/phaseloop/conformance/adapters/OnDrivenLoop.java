@@ -1,7 +1,10 @@
 package io.phaseloop.conformance.adapters;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.phaseloop.LoopDriver;
 import io.phaseloop.PhaseLoop;
+import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -18,6 +21,13 @@ abstract class OnDrivenLoop {
         driver.close();
     }
 
+    /** Closes in both stages, where the driver alone would skip the first. */
+    final void closeGracefully() {
+        loop.shutdown();
+        driver.runUntilIdle();
+        assertThat(loop.isTerminated()).isTrue();
+    }
+
     /** Logs the label with the phase that it ran in. */
     final void note(Object label) {
         log.add(label + " " + loop.phase());
@@ -25,6 +35,13 @@ abstract class OnDrivenLoop {
 
     final long millis() {
         return driver.clock().elapsed().toMillis();
+    }
+
+    static void assertCollected(List<? extends Reference<?>> references) {
+        for (int attempt = 0; attempt < 50 && !references.stream().allMatch(each -> each.refersTo(null)); attempt++) {
+            System.gc();
+        }
+        assertThat(references).isNotEmpty().allMatch(each -> each.refersTo(null));
     }
 
     /** Runs the action to its end on another thread, while the loop stands still. */

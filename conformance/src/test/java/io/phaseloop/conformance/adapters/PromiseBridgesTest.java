@@ -55,7 +55,7 @@ class PromiseBridgesTest extends OnDrivenLoop {
         empty.assertResult();
         rejected.assertError(failure);
         thrown.assertError(failure);
-        missing.assertError(error -> error.getMessage().contains("Return a Promise"));
+        missing.assertError(error -> error.getMessage().contains("returned null"));
     }
 
     @ParameterizedTest
@@ -83,7 +83,7 @@ class PromiseBridgesTest extends OnDrivenLoop {
             return Promise.<String>withResolvers().promise();
         });
         var during = stuck.test();
-        driver.close();
+        closeGracefully();
         offloaded.assertResult("done");
         during.assertFailure(LoopClosedException.class);
         stuck.test().assertFailure(LoopClosedException.class);

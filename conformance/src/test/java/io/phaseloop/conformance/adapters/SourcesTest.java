@@ -130,7 +130,7 @@ class SourcesTest extends OnDrivenLoop {
         TestSubscriber<Integer> closed =
                 library.events(emitter, NUMBER, 1, "ERROR").test();
         loop.setImmediate(() -> emitUpTo(1));
-        driver.close();
+        closeGracefully();
         closed.assertFailure(LoopClosedException.class, 1);
 
         TestSubscriber<Integer> dry = new TestSubscriber<>();

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 
-/** One library's scheduler of one phase. */
+/** One library's scheduler of one phase, or for offloads. */
 interface View {
     Registration schedule(Runnable task, long delayNanos);
 
@@ -20,6 +20,12 @@ interface View {
 
     /** The library's own publishOn or observeOn. */
     <T> Flowable<T> hop(Flowable<T> source);
+
+    <T> Flowable<T> subscribeOn(Flowable<T> source);
+
+    Flowable<Long> timer(Duration delay);
+
+    <T> Flowable<T> timeout(Flowable<T> source, Duration limit, Flowable<T> fallback);
 
     <T> Flowable<T> emitOn(Flowable<T> source, int prefetch);
 

@@ -5,9 +5,11 @@ import io.phaseloop.Phase
 import io.phaseloop.PhaseLoop
 import io.phaseloop.Promise
 import io.phaseloop.coroutines.dispatchers
+import io.phaseloop.coroutines.offloadDispatcher
 import io.phaseloop.coroutines.scope
 import io.phaseloop.reactor.ReactorLoop
 import io.phaseloop.rxjava.RxLoop
+import io.reactivex.rxjava3.core.Single
 import io.reactivex.rxjava3.disposables.Disposable
 import java.util.concurrent.CompletableFuture
 import java.util.concurrent.RejectedExecutionException
@@ -16,6 +18,7 @@ import kotlinx.coroutines.delay
 import kotlinx.coroutines.future.future
 import kotlinx.coroutines.launch
 import kotlinx.coroutines.withContext
+import reactor.core.publisher.Mono
 
 /** A way into one loop, with one first-in, first-out worker for each phase. */
 interface Door {
@@ -26,7 +29,7 @@ interface Door {
         refused: Runnable,
     )
 
-    /** A future that waits, by way of the phase, for a timer of the loop. */
+    /** A call that visits another thread and waits for a timer of the loop. Its future ends by way of the phase. */
     fun bridge(
         phase: Phase,
         delayMillis: Long,
@@ -52,7 +55,7 @@ private class CoreDoor(private val loop: PhaseLoop) : Door {
         delayMillis: Long,
     ): CompletableFuture<*> =
         try {
-            loop.submit<Int> { -> loop.answerAfter(delayMillis) }
+            loop.submit { loop.answerAfter(delayMillis) }
         } catch (refusal: RejectedExecutionException) {
             CompletableFuture.failedFuture<Int>(refusal)
         }
@@ -60,6 +63,7 @@ private class CoreDoor(private val loop: PhaseLoop) : Door {
 
 private class ReactorDoor(private val loop: PhaseLoop) : Door {
     private val schedulers = ReactorLoop.schedulers(loop)
+    private val visit = Mono.just(1).hide().subscribeOn(ReactorLoop.offload(loop)).publishOn(schedulers.check)
     private val workers = schedulers.map { it.createWorker() }
 
     override fun submit(
@@ -72,13 +76,16 @@ private class ReactorDoor(private val loop: PhaseLoop) : Door {
         phase: Phase,
         delayMillis: Long,
     ): CompletableFuture<*> =
-        ReactorLoop.fromPromise<Int>(loop) { -> loop.answerAfter(delayMillis) }
+        ReactorLoop.fromPromise<Int>(loop) {
+                ReactorLoop.toPromise(visit).thenCompose { loop.answerAfter(delayMillis) }
+            }
             .transform(ReactorLoop.emitOn<Int>(schedulers[phase]))
             .toFuture()
 }
 
 private class RxDoor(private val loop: PhaseLoop) : Door {
     private val schedulers = RxLoop.schedulers(loop)
+    private val visit = Single.just(1).subscribeOn(RxLoop.offload(loop)).observeOn(schedulers.check)
     private val workers = schedulers.map { it.createWorker() }
 
     override fun submit(
@@ -94,7 +101,7 @@ private class RxDoor(private val loop: PhaseLoop) : Door {
         phase: Phase,
         delayMillis: Long,
     ): CompletableFuture<*> =
-        RxLoop.singleFromPromise<Int>(loop) { -> loop.answerAfter(delayMillis) }
+        RxLoop.singleFromPromise<Int>(loop) { RxLoop.toPromise(visit).thenCompose { loop.answerAfter(delayMillis) } }
             .compose(RxLoop.emitOn<Int>(schedulers[phase]))
             .toCompletionStage()
             .toCompletableFuture()
@@ -122,13 +129,17 @@ private class CoroutineDoor(private val loop: PhaseLoop) : Door {
     ): CompletableFuture<*> =
         loop.scope.future(loop.dispatchers[phase]) {
             withContext(Dispatchers.Default) { Thread.yield() }
+            withContext(loop.offloadDispatcher) { Thread.yield() }
             delay(delayMillis)
         }
 }
 
 val PHASES: List<Phase> = PerPhase.PHASES.toList()
 
-private fun PhaseLoop.answerAfter(delayMillis: Long): Promise<Int> = sleep(delayMillis).then { 42 }
+private fun PhaseLoop.answerAfter(delayMillis: Long): Promise<Int> = offload {
+    42
+}
+    .thenCompose { answer -> sleep(delayMillis).then { answer } }
 
 private inline fun orElse(
     refused: Runnable,

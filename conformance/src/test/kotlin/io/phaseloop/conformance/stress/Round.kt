@@ -17,10 +17,13 @@ private const val STEPS = 40
 private const val PATIENCE_SECONDS = 30L
 private const val HOUR_MILLIS = 3_600_000L
 
-private enum class Ending {
-    CLOSED_BY_A_PRODUCER,
-    CLOSED_BY_A_CALLBACK,
-    RUNS_DRY,
+private enum class Ending(val finishesCalls: Boolean) {
+    CLOSED_BY_A_PRODUCER(true),
+    CLOSED_BY_A_CALLBACK(true),
+    CUT_BY_A_PRODUCER(false),
+    CUT_BY_A_CALLBACK(false),
+    CUT_WHILE_FINISHING(false),
+    RUNS_DRY(false),
 }
 
 /** One loop's life: producers and its own callbacks submit through one door, and it ends at a random moment. */
@@ -39,6 +42,7 @@ class Round(
     private val submitted = ConcurrentLinkedQueue<Submission>()
     val ran = ConcurrentLinkedQueue<Submission>()
     val refused = ConcurrentLinkedQueue<Submission>()
+    private val acceptedBridges = ConcurrentLinkedQueue<CompletableFuture<*>>()
     val bridges = ConcurrentLinkedQueue<CompletableFuture<*>>()
 
     private var hold: KeepAlive? = null
@@ -69,6 +73,7 @@ class Round(
 
         submitted.forEach { it.settled.awaitValue() }
         bridges.forEach { bridge -> bridge.handle { _, _ -> }.awaitValue() }
+        if (ending.finishesCalls) assertThat(acceptedBridges).noneMatch { it.isCompletedExceptionally }
         assertThat(failures).isEmpty()
         assertThat(ran.size + refused.size).describedAs("runs and refusals").isEqualTo(submitted.size)
         ran.groupBy { it.phase }.values.forEach(::checkFifo)
@@ -77,13 +82,23 @@ class Round(
     private fun step(choices: Random) {
         val phase = PHASES.random(choices)
         when (choices.nextInt(10)) {
-            0 -> bridges += door.bridge(phase, delayMillis(choices))
+            0 -> bridge(phase, delayMillis(choices))
             1,
             2 -> PHASES.random(choices).let { next -> submit(phase) { submit(next) {} } }
             else -> submit(phase) {}
         }
         if (choices.nextInt(16) == 0) Thread.yield()
         if (steps.incrementAndGet() == lastStep) end()
+    }
+
+    private fun bridge(
+        phase: Phase,
+        delayMillis: Long,
+    ) {
+        val bridge = door.bridge(phase, delayMillis)
+        bridges += bridge
+        // A call that returned before the shutdown was accepted for certain.
+        if (delayMillis < HOUR_MILLIS && !loop.isShutdown) acceptedBridges += bridge
     }
 
     /** Only closing cuts a long wait short. */
@@ -94,6 +109,10 @@ class Round(
         when (ending) {
             Ending.CLOSED_BY_A_PRODUCER -> loop.close()
             Ending.CLOSED_BY_A_CALLBACK -> loop.execute(loop::close)
+            Ending.CUT_BY_A_PRODUCER -> loop.shutdownNow()
+            Ending.CUT_BY_A_CALLBACK -> loop.execute(loop::shutdownNow)
+            Ending.CUT_WHILE_FINISHING ->
+                loop.execute { loop.shutdown().also { loop.setTimeout(loop::shutdownNow, 1) } }
             Ending.RUNS_DRY -> hold?.close()
         }
     }

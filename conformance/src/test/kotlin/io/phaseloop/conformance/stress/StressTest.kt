@@ -1,5 +1,6 @@
 package io.phaseloop.conformance.stress
 
+import reactor.core.publisher.Hooks
 import io.phaseloop.PhaseLoop
 import io.reactivex.rxjava3.plugins.RxJavaPlugins
 import java.util.concurrent.CompletableFuture
@@ -16,23 +17,32 @@ import org.junit.jupiter.params.ParameterizedTest
 import org.junit.jupiter.params.provider.CsvSource
 import org.junit.jupiter.params.provider.EnumSource
 
-/** Nothing is lost, through any library. For a long run, add `-Dphaseloop.stressRounds=10000`. */
+/**
+ * Nothing is lost, through any library, in either stage of closing. For a long run, add
+ * `-Dphaseloop.stressRounds=10000`.
+ */
 class StressTest {
     private val rounds = Integer.getInteger("phaseloop.stressRounds", 100)
     private val threads = Executors.newCachedThreadPool()
-    private val rxErrors = ConcurrentLinkedQueue<Throwable>()
+    private val droppedErrors = ConcurrentLinkedQueue<Throwable>()
     private val earlierRxHandler = RxJavaPlugins.getErrorHandler()
 
     @BeforeEach
-    fun collectRxErrors() = RxJavaPlugins.setErrorHandler {
-        if (it !is RejectedExecutionException && it.cause !is RejectedExecutionException) rxErrors += it
+    fun collectDroppedErrors() {
+        RxJavaPlugins.setErrorHandler(::collect)
+        Hooks.onErrorDropped(::collect)
+    }
+
+    private fun collect(error: Throwable) {
+        if (error !is RejectedExecutionException && error.cause !is RejectedExecutionException) droppedErrors += error
     }
 
     @AfterEach
     fun tidyUp() {
         threads.shutdownNow()
+        Hooks.resetOnErrorDropped()
         RxJavaPlugins.setErrorHandler(earlierRxHandler)
-        assertThat(rxErrors).isEmpty()
+        assertThat(droppedErrors).isEmpty()
     }
 
     @ParameterizedTest

@@ -27,6 +27,11 @@ record Context(AsyncLocal.@Nullable Snapshot values, ContextCarrier.@Nullable Ca
         }
     }
 
+    @Override
+    public boolean isEmpty() {
+        return values == null && carried == null;
+    }
+
     /** Runs the step on its subject with the carried state. In two parts, so that no caller allocates. */
     <T> void runCarried(T subject, Consumer<T> step) {
         if (carried == null) {

@@ -3,7 +3,6 @@
 
 package io.phaseloop.coroutines
 
-import io.phaseloop.spi.LoopPort
 import java.util.concurrent.RejectedExecutionException
 import kotlin.coroutines.CoroutineContext
 import kotlinx.coroutines.ChildHandle
@@ -11,22 +10,27 @@ import kotlinx.coroutines.ChildJob
 import kotlinx.coroutines.InternalCoroutinesApi
 import kotlinx.coroutines.InternalForInheritanceCoroutinesApi
 import kotlinx.coroutines.Job
+import kotlinx.coroutines.NonDisposableHandle
 
-/** A view of a job whose children each hold the loop open, even a closing one, on whatever thread they run. */
+/** A view of a job whose children are each a call of the loop, and keep it alive on whatever thread they run. */
 @OptIn(InternalCoroutinesApi::class, InternalForInheritanceCoroutinesApi::class)
-internal class HoldingJob(
+internal class CallingJob(
     private val job: Job,
-    private val port: LoopPort,
+    private val owner: LoopCoroutines,
+    private val description: String,
 ) : Job by job {
-    override fun attachChild(child: ChildJob): ChildHandle {
+    override fun attachChild(child: ChildJob): ChildHandle =
         try {
-            val hold = port.beginWork("coroutine")
+            val call = owner.port.beginCall()
+            child.invokeOnCompletion { call.close() }
+            val hold = owner.loop.keepAlive(description)
             child.invokeOnCompletion { hold.close() }
-        } catch (_: RejectedExecutionException) {
-            // The loop has ended, which cancels the job and so this child.
+            job.attachChild(child)
+        } catch (refusal: RejectedExecutionException) {
+            // A builder never throws. This is how the library's own dispatchers pass on a refusal.
+            child.cancel(refusal.asCancellation())
+            NonDisposableHandle
         }
-        return job.attachChild(child)
-    }
 
     // Delegated, these four would put the bare job in a context in place of this view.
 
