@@ -1,5 +1,8 @@
 package io.phaseloop.examples;
 
+import static io.phaseloop.Async.async;
+import static io.phaseloop.Async.await;
+
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.Promise;
 import io.phaseloop.Resolvers;
@@ -31,11 +34,18 @@ public final class ConcurrencyLimiter {
     /** Calls the task when there is room, and gives its outcome. Success or failure frees its place. */
     public <T> Promise<T> run(Callable<Promise<T>> task) {
         Objects.requireNonNull(task, "task");
-        Resolvers<Boolean> gate = Promise.withResolvers();
-        Promise<T> result = gate.promise().thenCompose(open -> task.call()).andFinally(this::release);
-        waiting.add(gate);
-        admit();
-        return result;
+        return async(() -> {
+            Resolvers<Boolean> gate = Promise.withResolvers();
+            waiting.add(gate);
+            admit();
+            await(gate.promise());
+            try {
+                return await(task.call());
+            } finally {
+                active--;
+                admit();
+            }
+        });
     }
 
     /** How many tasks hold a place. */
@@ -46,11 +56,6 @@ public final class ConcurrencyLimiter {
     /** How many tasks wait for one. */
     public int pendingCount() {
         return waiting.size();
-    }
-
-    private void release() {
-        active--;
-        admit();
     }
 
     private void admit() {
@@ -65,13 +70,12 @@ public final class ConcurrencyLimiter {
         PhaseLoop.run(loop -> {
             ConcurrencyLimiter limiter = new ConcurrencyLimiter(2);
             List<Promise<String>> pages = List.of("a", "b", "c", "d").stream()
-                    .map(page -> limiter.run(() -> {
+                    .map(page -> limiter.run(() -> async(() -> {
                         System.out.println("start " + page);
-                        return loop.sleep(10).then(slept -> {
-                            System.out.println("end " + page);
-                            return page + ".html";
-                        });
-                    }))
+                        await(loop.sleep(10));
+                        System.out.println("end " + page);
+                        return page + ".html";
+                    })))
                     .toList();
             Promise.all(pages).thenAccept(System.out::println);
         });

@@ -1,5 +1,8 @@
 package io.phaseloop.examples;
 
+import static io.phaseloop.Async.async;
+import static io.phaseloop.Async.await;
+
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.Promise;
 import io.phaseloop.Resolvers;
@@ -130,9 +133,13 @@ public final class DataLoader<K, V> {
                 cacheHits.forEach(Runnable::run);
                 return;
             }
-            Promise.tryCompose(() -> fetch.apply(List.copyOf(keys)))
-                    .thenAccept(this::deliver)
-                    .catchingAccept(this::fail);
+            async(() -> {
+                try {
+                    deliver(await(fetch.apply(List.copyOf(keys))));
+                } catch (Throwable reason) {
+                    fail(reason);
+                }
+            });
         }
 
         private void deliver(List<Settled<V>> outcomes) {
@@ -160,15 +167,16 @@ public final class DataLoader<K, V> {
         Map<String, String> managerOf =
                 Map.of("ada", "grace", "alan", "grace", "edsger", "tony", "grace", "john", "tony", "john");
         PhaseLoop.run(loop -> {
-            DataLoader<String, String> managers = DataLoader.of(names -> {
+            DataLoader<String, String> managers = DataLoader.of(names -> async(() -> {
                 System.out.println("fetch " + names);
-                return loop.sleep(5)
-                        .then(slept -> names.stream().map(managerOf::get).toList());
-            });
+                await(loop.sleep(5));
+                return names.stream().map(managerOf::get).toList();
+            }));
             for (String name : List.of("ada", "alan", "edsger")) {
-                managers.load(name)
-                        .thenCompose(managers::load)
-                        .thenAccept(top -> System.out.println(name + " works under " + top));
+                async(() -> {
+                    String manager = await(managers.load(name));
+                    System.out.println(name + " works under " + await(managers.load(manager)));
+                });
             }
         });
     }
