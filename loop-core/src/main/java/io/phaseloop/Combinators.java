@@ -92,6 +92,11 @@ final class Combinators {
         return result;
     }
 
+    @Nullable
+    Promise<?> result() {
+        return result;
+    }
+
     private void subscribe(@Nullable Object[] inputs) {
         for (int i = 0; i < inputs.length; i++) {
             Promise<?> input = (Promise<?>) requireNonNull(inputs[i]);

@@ -95,7 +95,8 @@ sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements 
         }
     }
 
-    /** The promise that takes its outcome from this reaction. */
+    /** The promise that takes its outcome from this reaction, if there still is one. */
+    @Nullable
     PromiseState<?> derived() {
         return this;
     }
@@ -194,6 +195,12 @@ sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements 
             super(realm, null);
             this.combinator = combinator;
             this.index = index;
+        }
+
+        @Override
+        @Nullable
+        PromiseState<?> derived() {
+            return combinator.result();
         }
 
         @Override

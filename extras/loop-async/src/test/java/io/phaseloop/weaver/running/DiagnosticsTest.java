@@ -37,7 +37,7 @@ class DiagnosticsTest extends OnLoop {
 
     @Test
     void functionThatCatchesAFailureSeesItsOwnCallersInIt() {
-        run(loop -> async(() -> await(asyncCompose(this::logFailure).thenRun(() -> {}))));
+        run(loop -> async(() -> await(Promise.all(asyncCompose(this::logFailure).thenRun(() -> {})))));
 
         assertThat(log).hasSize(2);
         assertThat(log.get(0)).contains(".logFailure(");

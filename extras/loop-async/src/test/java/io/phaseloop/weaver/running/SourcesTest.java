@@ -49,6 +49,25 @@ class SourcesTest extends OnLoop {
     }
 
     @Test
+    void closingFailsAnEventLoop() {
+        run(loop -> {
+            EventEmitter emitter = new EventEmitter();
+            async(() -> {
+                try {
+                    for (String text : forAwait(emitter.on(TEXT))) {
+                        log.add(text);
+                    }
+                } catch (LoopClosedException e) {
+                    log.add("closed, listening to " + emitter.eventNames());
+                }
+            });
+            loop.setTimeout(() -> emitter.emit(TEXT, "late"), 1000);
+            loop.shutdown();
+        });
+        assertThat(log).containsExactly("closed, listening to []");
+    }
+
+    @Test
     void publisherIsAskedForOneValueATurnAndCancelledByABreak() {
         run(loop -> async(() -> {
             for (String text : forAwait(publisher(count -> subscriber.onNext("value")))) {
