@@ -20,6 +20,7 @@ import javax.lang.model.util.Elements;
 import javax.tools.Diagnostic;
 import javax.tools.FileObject;
 import javax.tools.StandardLocation;
+import org.jspecify.annotations.Nullable;
 
 /** Follows javac: reads each class's source once it has been analyzed, and weaves its file once it has been written. */
 final class CompilerListener implements TaskListener {
@@ -74,7 +75,7 @@ final class CompilerListener implements TaskListener {
         }
         byte[] compiled = Files.readAllBytes(path);
         try {
-            byte[] woven = Weaver.weave(compiled, name -> isAccessible(name, type));
+            byte[] woven = Weaver.weave(compiled, this::superclassIfNotPublic);
             if (woven != compiled) {
                 Files.write(path, woven);
             }
@@ -102,14 +103,17 @@ final class CompilerListener implements TaskListener {
         }
     }
 
-    /** By the JVM's rule, to which a protected class is public and a private one belongs to its package. */
-    private boolean isAccessible(String internalName, TypeElement from) {
+    private @Nullable String superclassIfNotPublic(String internalName) {
         TypeElement type =
                 elements.getTypeElement(internalName.replace('/', '.').replace('$', '.'));
-        return type == null
+        if (type == null
                 || type.getModifiers().contains(Modifier.PUBLIC)
-                || type.getModifiers().contains(Modifier.PROTECTED)
-                || elements.getPackageOf(type).equals(elements.getPackageOf(from));
+                || type.getModifiers().contains(Modifier.PROTECTED)) {
+            return null;
+        }
+        return environment.getTypeUtils().asElement(type.getSuperclass()) instanceof TypeElement superclass
+                ? elements.getBinaryName(superclass).toString().replace('.', '/')
+                : Core.OBJECT;
     }
 
     private SourceLines linesOf(CompilationUnitTree unit) {

@@ -12,7 +12,9 @@ import static org.objectweb.asm.Opcodes.POP;
 import static org.objectweb.asm.Opcodes.TOP;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InsnList;
@@ -85,26 +87,13 @@ final class ForAwaitLoop {
     }
 
     private void closeOnFailure() {
-        LabelNode bodyFailed = new LabelNode();
-        LabelNode closing = new LabelNode();
-        LabelNode closed = new LabelNode();
-        Types caught = localsForHandlers().withStack(Core.THROWABLE);
-        closings.add(Code.of(
-                bodyFailed,
-                caught.toFrame(),
-                iterator(),
-                Core.callStatic(Core.FOR_AWAIT, "bodyFailed", "V", Core.THROWABLE, Core.ITERATOR),
-                closing));
-        closings.add(awaitClose());
-        closings.add(Code.of(
-                new InsnNode(ACONST_NULL),
-                closed,
-                caught.toFrame(),
-                iterator(),
-                Core.callStatic(Core.FOR_AWAIT, "failure", Core.THROWABLE, Core.THROWABLE, Core.ITERATOR),
-                new InsnNode(ATHROW)));
-
-        List<TryCatchBlockNode> blocks = new ArrayList<>(List.of(new TryCatchBlockNode(closing, closed, closed, null)));
+        List<TryCatchBlockNode> blocks = new ArrayList<>();
+        for (TryCatchBlockNode block : extent.blocksHandledOutside()) {
+            Set<LabelNode> handlers = new LinkedHashSet<>(extent.outerHandlers());
+            handlers.add(block.handler);
+            block.handler = closingHandler(localsFor(handlers), new JumpInsnNode(GOTO, block.handler), blocks);
+        }
+        LabelNode bodyFailed = closingHandler(localsFor(extent.outerHandlers()), new InsnNode(ATHROW), blocks);
         for (LoopExtent.Run run : extent.runs()) {
             LabelNode start = new LabelNode();
             LabelNode end = new LabelNode();
@@ -119,10 +108,34 @@ final class ForAwaitLoop {
         method.tryCatchBlocks.addAll(inner, blocks);
     }
 
-    /** What holds all through the loop: its iterator, and what the handlers around it expect. */
-    private Types localsForHandlers() {
+    /** A handler that closes the source and leaves the failure to {@code onward}. Adds its own range to the blocks. */
+    private LabelNode closingHandler(Types locals, AbstractInsnNode onward, List<TryCatchBlockNode> blocks) {
+        LabelNode handler = new LabelNode();
+        LabelNode closing = new LabelNode();
+        LabelNode closed = new LabelNode();
+        Types caught = locals.withStack(Core.THROWABLE);
+        closings.add(Code.of(
+                handler,
+                caught.toFrame(),
+                iterator(),
+                Core.callStatic(Core.FOR_AWAIT, "bodyFailed", "V", Core.THROWABLE, Core.ITERATOR),
+                closing));
+        closings.add(awaitClose());
+        closings.add(Code.of(
+                new InsnNode(ACONST_NULL),
+                closed,
+                caught.toFrame(),
+                iterator(),
+                Core.callStatic(Core.FOR_AWAIT, "failure", Core.THROWABLE, Core.THROWABLE, Core.ITERATOR),
+                onward));
+        blocks.add(new TryCatchBlockNode(closing, closed, closed, null));
+        return handler;
+    }
+
+    /** What holds all through the loop: its iterator, and what the handlers outside it expect. */
+    private Types localsFor(Set<LabelNode> handlers) {
         Types locals = new Types(List.of(), List.of()).withLocal(header.store.var, Core.ITERATOR);
-        for (LabelNode handler : extent.outerHandlers()) {
+        for (LabelNode handler : handlers) {
             List<Object> expected =
                     Types.of(requireNonNull(Code.frameAt(handler))).locals();
             for (int slot = 0; slot < expected.size(); slot++) {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
 
 /**
  * Finds the body of a for loop, which a class file does not mark, and the ways out of it.
@@ -28,6 +29,7 @@ final class LoopExtent {
     private final Set<LabelNode> outerHandlers;
     private final Set<AbstractInsnNode> body = new HashSet<>();
     private final List<Exit> exits = new ArrayList<>();
+    private final Set<TryCatchBlockNode> blocksHandledOutside = new LinkedHashSet<>();
 
     LoopExtent(ForAwaitLoop.Header header, ControlFlow flow, TypeFlow types) {
         this.header = header;
@@ -51,6 +53,11 @@ final class LoopExtent {
         return exits;
     }
 
+    /** Try ranges in the loop whose handlers are not. javac writes one for each accessor that a record pattern calls. */
+    Set<TryCatchBlockNode> blocksHandledOutside() {
+        return blocksHandledOutside;
+    }
+
     /** The body, as stretches of adjacent instructions. */
     List<Run> runs() {
         List<Run> runs = new ArrayList<>();
@@ -66,9 +73,14 @@ final class LoopExtent {
     }
 
     private void follow(AbstractInsnNode instruction, Deque<AbstractInsnNode> reached) {
-        for (LabelNode handler : handlersOf(instruction)) {
-            if (!outerHandlers.contains(handler)) {
-                reached.add(Code.instructionAt(handler));
+        for (TryCatchBlockNode block : flow.guardsOf(instruction)) {
+            AbstractInsnNode handler = Code.instructionAt(block.handler);
+            if (!outerHandlers.contains(block.handler)) {
+                if (hasIterator(handler)) {
+                    reached.add(handler);
+                } else {
+                    blocksHandledOutside.add(block);
+                }
             }
         }
         for (LabelNode target : new LinkedHashSet<>(ControlFlow.jumpTargets(instruction))) {
@@ -90,8 +102,12 @@ final class LoopExtent {
 
     private boolean isOutside(AbstractInsnNode instruction) {
         return Code.isReturn(instruction)
-                || !Core.ITERATOR.equals(types.before(instruction).local(header.store().var))
+                || !hasIterator(instruction)
                 || !handlersOf(instruction).containsAll(outerHandlers);
+    }
+
+    private boolean hasIterator(AbstractInsnNode instruction) {
+        return Core.ITERATOR.equals(types.before(instruction).local(header.store().var));
     }
 
     private Types afterJump(AbstractInsnNode jump) {

@@ -13,8 +13,6 @@ import static org.objectweb.asm.Opcodes.NULL;
 import static org.objectweb.asm.Opcodes.POP;
 import static org.objectweb.asm.Opcodes.TOP;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.IntPredicate;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.InsnList;
@@ -29,9 +27,6 @@ final class Spill {
 
     final InsnList restoreLocals = new InsnList();
     final InsnList restoreStack = new InsnList();
-
-    /** The classes to which the restoring code casts. */
-    final List<String> casts = new ArrayList<>();
 
     private final int frameSlot;
     private int references;
@@ -84,7 +79,6 @@ final class Spill {
         restore.add(Core.callFrame(type instanceof String ? "reference" : kind.getClassName() + "Value", value, "I"));
         if (type instanceof String name && !name.equals(Core.OBJECT)) {
             restore.add(new TypeInsnNode(CHECKCAST, name));
-            casts.add(name);
         }
         return Code.of(
                 new VarInsnNode(ALOAD, frameSlot),

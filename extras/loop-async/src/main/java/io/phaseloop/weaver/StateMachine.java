@@ -15,7 +15,6 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FrameNode;
@@ -38,17 +37,15 @@ import org.objectweb.asm.tree.VarInsnNode;
 final class StateMachine {
     private final Body body;
     private final MethodNode method;
-    private final Predicate<String> isAccessible;
     private final TypeFlow types;
     private final int frameSlot;
     private final int outcomeSlot;
     private final List<LabelNode> states = new ArrayList<>();
     private final InsnList restorations = new InsnList();
 
-    StateMachine(Body body, Predicate<String> isAccessible) {
+    StateMachine(Body body) {
         this.body = body;
         this.method = body.method();
-        this.isAccessible = isAccessible;
         this.types = new TypeFlow(body);
         this.frameSlot = Math.max(method.maxLocals, body.firstSlot() + 2);
         this.outcomeSlot = frameSlot + 1;
@@ -87,7 +84,6 @@ final class StateMachine {
                     body.firstSlot(),
                     slot -> needed.get(slot) || (!(held.local(slot) instanceof String) && isNamed(slot, call)),
                     frameSlot);
-            spill.casts.forEach(type -> checkAccess(type, call));
             spills.put(call, spill);
         }
         return spills;
@@ -104,18 +100,6 @@ final class StateMachine {
                         .anyMatch(local -> local.index == slot
                                 && code.indexOf(local.start) < code.indexOf(at)
                                 && code.indexOf(at) < code.indexOf(local.end));
-    }
-
-    private void checkAccess(String name, MethodInsnNode call) {
-        Type type = Type.getObjectType(name);
-        Type element = type.getSort() == Type.ARRAY ? type.getElementType() : type;
-        if (element.getSort() == Type.OBJECT && !isAccessible.test(element.getInternalName())) {
-            throw new WeavingException(
-                    Code.lineOf(call),
-                    "A value of " + element.getClassName() + " is held across this " + call.name
-                            + "(), but that type is not public. Cast the value to a public type, or get it after the "
-                            + call.name + "().");
-        }
     }
 
     private void adaptFramesAndReturns() {

@@ -3,7 +3,6 @@ package io.phaseloop.weaver;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.List;
-import java.util.function.Predicate;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodTooLargeException;
@@ -22,11 +21,10 @@ public final class Weaver {
      * @throws WeavingException if an await stands where it cannot work
      */
     public static byte[] weave(byte[] classFile) {
-        return weave(classFile, type -> true);
+        return weave(classFile, type -> null);
     }
 
-    /** {@code isAccessible} says whether the class may cast to a type, which is given by its internal name. */
-    static byte[] weave(byte[] classFile, Predicate<String> isAccessible) {
+    static byte[] weave(byte[] classFile, HiddenTypes.Lookup lookup) {
         if (!mentionsAsync(classFile)) {
             return classFile;
         }
@@ -42,7 +40,8 @@ public final class Weaver {
             ReturnSignal.passCatchBlocks(body);
             ForAwaitLoop.expandAll(body);
             Starter starter = new Starter(body);
-            starter.install(new StateMachine(body, isAccessible).build());
+            starter.install(new StateMachine(body).build());
+            HiddenTypes.widen(body, lookup);
         }
         return write(owner, bodies);
     }

@@ -61,20 +61,6 @@ class CompileErrorsTest {
     }
 
     @Test
-    void valueOfATypeThatTheClassCannotNameIsAnErrorAndNoLinkageFailure() throws IOException {
-        assertThat(compile("""
-                        Object length = async(() -> {
-                            var text = p == null ? new StringBuilder() : new StringBuffer();
-                            await(p);
-                            return String.valueOf(text);
-                        });
-                        """).messages())
-                .singleElement()
-                .asString()
-                .startsWith("ERROR 3: A value of java.lang.AbstractStringBuilder is held across this await()");
-    }
-
-    @Test
     void bodyThatOutgrowsAMethodIsAnError() throws IOException {
         assertThat(compile("Object huge = async(() -> {" + "await(p);".repeat(2500) + "});")
                         .messages())

@@ -1,6 +1,5 @@
 package io.phaseloop.weaver;
 
-import static java.io.File.pathSeparator;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,14 +9,10 @@ import io.phaseloop.weaver.support.Compilation;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.jar.Attributes;
-import java.util.jar.JarOutputStream;
-import java.util.jar.Manifest;
 import javax.annotation.processing.AbstractProcessor;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.annotation.processing.RoundEnvironment;
@@ -65,14 +60,9 @@ class SetUpTest {
 
     @Test
     void agentWeavesClassesAsTheyLoad() throws Exception {
-        Manifest manifest = new Manifest();
-        manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
-        manifest.getMainAttributes().putValue("Premain-Class", WeavingAgent.class.getName());
-        Path agent = folder.resolve("agent.jar");
-        new JarOutputStream(Files.newOutputStream(agent), manifest).close();
-        String path = Compilation.plain(folder, APP).output() + pathSeparator + System.getProperty("java.class.path");
+        Path classes = Compilation.plain(folder, APP).output();
 
-        assertThat(ChildJvm.run(folder, "-javaagent:" + agent, "-cp", path, "app.Main"))
+        assertThat(ChildJvm.runWithAgent(folder, classes, "app.Main"))
                 .isEqualTo("woven");
     }
 

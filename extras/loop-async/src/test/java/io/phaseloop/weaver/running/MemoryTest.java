@@ -13,6 +13,7 @@ import io.phaseloop.async.AsyncGenerator;
 import io.phaseloop.weaver.support.ChildJvm;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -107,7 +108,8 @@ class MemoryTest extends OnLoop {
         private LongLoops() {}
 
         public static void main(String[] args) {
-            PhaseLoop.run(loop -> async(() -> {
+            // On a busy machine the watchdog would print its warning among the results.
+            PhaseLoop.builder().stallThreshold(Duration.ofHours(1)).run(loop -> async(() -> {
                 int turns = 0;
                 while (turns < TURNS) {
                     turns += await(async(() -> await(Promise.resolve(1))));
