@@ -144,6 +144,19 @@ class AsyncLocalTest extends PortFixture {
     }
 
     @Test
+    void handleOfAFiredTimerDoesNotKeepTheValue() {
+        Object value = new Object();
+        WeakReference<Object> reference = new WeakReference<>(value);
+        TimerHandle kept = request.call(value, () -> loop.setTimeout(() -> log.add(request.get() != null), 1));
+        value = null;
+        driver.runUntilIdle();
+        untilCollected("the value", reference);
+        kept.refresh();
+        driver.runUntilIdle();
+        assertThat(log).containsExactly(true, false);
+    }
+
+    @Test
     void valueIsReleasedOnceItsCallbacksHaveRun() {
         Object value = new Object();
         WeakReference<Object> reference = new WeakReference<>(value);

@@ -21,6 +21,7 @@ import kotlinx.coroutines.awaitCancellation
 import kotlinx.coroutines.delay
 import kotlinx.coroutines.flow.flowOf
 import kotlinx.coroutines.flow.onEach
+import kotlinx.coroutines.future.await
 import kotlinx.coroutines.job
 import kotlinx.coroutines.launch
 import kotlinx.coroutines.withContext
@@ -39,6 +40,25 @@ class BridgeTest {
                 .isEqualTo(Phase.POLL)
             assertThrows<Boom> { blocking { loop.deferredFromPromise { Promise.reject<Int>(boom) }.await() } }
             assertThrows<Boom> { blocking { loop.deferredFromPromise<Int> { throw boom }.await() } }
+        }
+    }
+
+    /** Off the loop, `await` goes through a future, which the library reads one way if it is done and another if not. */
+    @Test
+    fun abortKeepsItsTypeOffTheLoop() {
+        PhaseLoop.start().use { loop ->
+            val controller = AbortController(loop)
+            val sleep = loop.call { loop.sleep(60_000, controller.signal()) }.get()
+            blocking {
+                val early = async(start = CoroutineStart.UNDISPATCHED) { runCatching { sleep.await() } }
+                controller.abort(boom)
+                assertThat(early.await().exceptionOrNull()).isInstanceOf(AbortException::class.java).hasCause(boom)
+            }
+            val done = loop.call { sleep.toFuture() }.get()
+            done.handle { _, _ -> }.get()
+            assertThat(blocking { runCatching { done.await() }.exceptionOrNull() })
+                .isInstanceOf(AbortException::class.java)
+                .hasCause(boom)
         }
     }
 
