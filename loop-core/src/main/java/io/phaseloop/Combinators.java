@@ -1,7 +1,6 @@
 package io.phaseloop;
 
 import static io.phaseloop.PromiseState.FULFILLED;
-import static io.phaseloop.PromiseState.PENDING;
 import static io.phaseloop.PromiseState.REJECTED;
 import static io.phaseloop.internal.Checks.required;
 import static java.util.Objects.requireNonNull;
@@ -47,10 +46,15 @@ final class Combinators {
             return this == ANY ? REJECTED : FULFILLED;
         }
 
-        private Object contentOfAll(@Nullable Object[] slots) {
+        /** Puts each settled input's part of the result in its place. */
+        private Object contentOfAll(@Nullable Object[] inputs) {
+            for (int i = 0; i < inputs.length; i++) {
+                Promise<?> input = (Promise<?>) requireNonNull(inputs[i]);
+                inputs[i] = this == ALL_SETTLED ? input.outcome() : input.content();
+            }
             return this == ANY
-                    ? new AggregateException(Arrays.copyOf(slots, slots.length, Throwable[].class))
-                    : Collections.unmodifiableList(Arrays.asList(slots));
+                    ? new AggregateException(Arrays.copyOf(inputs, inputs.length, Throwable[].class))
+                    : Collections.unmodifiableList(Arrays.asList(inputs));
         }
     }
 
@@ -60,17 +64,17 @@ final class Combinators {
     /** Null once it is decided: an input that never settles must not keep the others' values. */
     private @Nullable Promise<?> result;
 
-    /** One for each input, which it holds until that has been subscribed to. Null once the result is decided. */
-    private @Nullable Object @Nullable [] slots;
+    /** Null once the result is decided, and in a race, which collects nothing. */
+    private @Nullable Object @Nullable [] inputs;
 
     private int missing;
 
-    private Combinators(Kind kind, Promise<?> result, @Nullable Object[] slots) {
+    private Combinators(Kind kind, Promise<?> result, @Nullable Object[] inputs) {
         this.kind = kind;
         this.binding = result.realm.binder.capture(kind.method);
         this.result = result;
-        this.slots = slots;
-        this.missing = slots.length;
+        this.inputs = kind == Kind.RACE ? null : inputs;
+        this.missing = inputs.length;
     }
 
     /** Checks every input before it subscribes to any, so that a bad one leaves the others as they were. */
@@ -85,7 +89,7 @@ final class Combinators {
         }
         Promise<R> result = new Promise<>(realm);
         if (inputs.length > 0) {
-            new Combinators(kind, result, inputs).subscribe(inputs);
+            new Combinators(kind, result, inputs).subscribe(inputs, realm);
         } else if (kind != Kind.RACE) {
             result.settle(kind.outcomeOfAll(), kind.contentOfAll(inputs));
         }
@@ -97,37 +101,31 @@ final class Combinators {
         return result;
     }
 
-    private void subscribe(@Nullable Object[] inputs) {
-        for (int i = 0; i < inputs.length; i++) {
-            Promise<?> input = (Promise<?>) requireNonNull(inputs[i]);
-            if (input.state() == PENDING) {
-                inputs[i] = null;
-                input.subscribe(Reaction.feeding(this, i, input.realm));
-            } else {
-                take(i, input.state(), input.claimContent());
-            }
+    /** A reaction is linked to the one before it, so all inputs that have none yet can share ours. */
+    private void subscribe(@Nullable Object[] promises, Realm realm) {
+        Reaction<?> shared = Reaction.feeding(this, realm);
+        for (Object promise : promises) {
+            Promise<?> input = (Promise<?>) requireNonNull(promise);
+            input.subscribe(input.hasReactions() ? Reaction.feeding(this, realm) : shared);
         }
     }
 
-    /** Called where JavaScript would queue the microtask of this input. */
-    void take(int index, byte outcome, @Nullable Object content) {
-        if (slots == null) {
+    /** Called where JavaScript would queue the microtask of an input. */
+    void take(byte outcome, @Nullable Object content) {
+        if (result == null) {
             return;
         }
         if (kind.isDecidedBy(outcome)) {
             decide(outcome, content);
-            return;
-        }
-        slots[index] = kind == Kind.ALL_SETTLED ? PromiseState.outcome(outcome, content) : content;
-        if (--missing == 0) {
-            decide(kind.outcomeOfAll(), kind.contentOfAll(slots));
+        } else if (--missing == 0) {
+            decide(kind.outcomeOfAll(), kind.contentOfAll(requireNonNull(inputs)));
         }
     }
 
     private void decide(byte outcome, @Nullable Object content) {
         Promise<?> decided = requireNonNull(result);
         result = null;
-        slots = null;
+        inputs = null;
         Runnable settle = () -> decided.settle(outcome, content);
         decided.realm.microtasks.add(binding == null ? settle : decided.realm.binder.bind(binding, settle));
     }

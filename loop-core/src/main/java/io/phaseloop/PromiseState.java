@@ -62,13 +62,12 @@ abstract sealed class PromiseState<T extends @Nullable Object> permits Promise {
         markHandled();
     }
 
-    final byte state() {
-        return state;
+    final boolean hasReactions() {
+        return state == PENDING && content != null;
     }
 
-    /** The value or the reason of a settled promise, which now counts as handled. */
-    final @Nullable Object claimContent() {
-        markHandled();
+    /** The value or the reason of a settled promise. */
+    final @Nullable Object content() {
         return content;
     }
 

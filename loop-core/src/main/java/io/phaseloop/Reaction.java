@@ -38,9 +38,9 @@ sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements 
         return new Forwarding(adopter);
     }
 
-    /** A reaction that is never handed out, and gives the outcome to a combinator as that of one of its inputs. */
-    static Reaction<?> feeding(Combinators combinator, int index, Realm realm) {
-        return new Feeding(combinator, index, realm);
+    /** A reaction that is never handed out, and gives the outcome to a combinator as that of an input. */
+    static Reaction<?> feeding(Combinators combinator, Realm realm) {
+        return new Feeding(combinator, realm);
     }
 
     void waitBehind(@Nullable Reaction<?> older) {
@@ -56,6 +56,7 @@ sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements 
         }
         for (Reaction<?> reaction = reverse(newest); reaction != null; ) {
             Reaction<?> next = (Reaction<?>) reaction.input;
+            reaction.input = null; // A combinator's may still be waiting for its other inputs.
             reaction.queue(outcome, result);
             reaction = next;
         }
@@ -189,12 +190,10 @@ sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements 
 
     static final class Feeding extends Reaction<Object> {
         private final Combinators combinator;
-        private final int index;
 
-        private Feeding(Combinators combinator, int index, Realm realm) {
+        private Feeding(Combinators combinator, Realm realm) {
             super(realm, null);
             this.combinator = combinator;
-            this.index = index;
         }
 
         @Override
@@ -205,7 +204,7 @@ sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements 
 
         @Override
         void queue(byte outcome, @Nullable Object result) {
-            combinator.take(index, outcome, result);
+            combinator.take(outcome, result);
         }
     }
 }

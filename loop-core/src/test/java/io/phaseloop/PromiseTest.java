@@ -194,6 +194,24 @@ class PromiseTest extends PortFixture {
     }
 
     @Test
+    void inputsOfOneCombinatorKeepTheirOwnHandlersAndMayRepeat() {
+        Resolvers<String> first = Promise.withResolvers();
+        Resolvers<String> second = Promise.withResolvers();
+        Resolvers<String> third = Promise.withResolvers();
+        third.promise().thenAccept(value -> log.add("before " + value));
+        Promise<List<String>> all = Promise.all(first.promise(), second.promise(), third.promise(), first.promise());
+        first.promise().thenAccept(value -> log.add("after " + value));
+        third.promise().thenAccept(value -> log.add("after " + value));
+
+        first.resolve("a");
+        second.resolve("b");
+        third.resolve("c");
+
+        assertThat(driver.await(all)).containsExactly("a", "b", "c", "a");
+        assertThat(log).containsExactly("after a", "before c", "after c");
+    }
+
+    @Test
     void allWithAFunctionKeepsEachType() {
         Promise<String> text = loop.sleep(9).then(slept -> "ab");
         Promise<Integer> count = Promise.resolve(2);

@@ -95,10 +95,10 @@ final class Comparisons {
         row("promise chain of 1,000", "Promises.chain", 1000).againstNode("promiseChain", 1.5);
         row("promise chain of 1,000,000", "Promises.chain", MILLION).againstNode("promiseChain", 3);
         row("Promise.all of ten", "Promises.all", 10).againstNode("promiseAll", 2);
+        row("Promise.all of ten that settle later", "Promises.allPending", 10).againstNode("promiseAllPending", 2);
         row("await of a settled promise", "Awaits.settled", 1).againstNode("awaitLoop", 2);
         row("call of an async function", "Awaits.calls", 1).againstNode("asyncCalls", 1.5);
         row("value of an async generator", "Awaits.generated", 1).againstNode("generatedValues", 1.5);
-        row("Promise.all of ten that settle later", "Promises.allPending", 10).againstNode("promiseAllPending", 2);
         row("Kotlin await loop", "Coroutines.awaitLoop", 1).againstNode("awaitLoop", 2);
         row("new emitter, once and emit", "Emitters.once", 1).againstNode("emitterOnce", 2);
     }
