@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.phaseloop.ActiveResource;
 import io.phaseloop.LoopMetrics;
 import io.phaseloop.PhaseLoop;
-import io.phaseloop.Promise;
 import io.phaseloop.diagnostics.Trace;
 import io.phaseloop.diagnostics.TraceRecorder;
 import io.phaseloop.examples.EndlessNextTick;
@@ -63,8 +62,7 @@ class DiagnosticsTest {
             loop.execute(() -> loop.setInterval(() -> {}, 500));
 
             // snippet
-            List<ActiveResource> resources =
-                    loop.submit(() -> Promise.resolve(loop.activeResources())).get();
+            List<ActiveResource> resources = loop.call(loop::activeResources).get();
             // end snippet
 
             assertThat(resources).map(ActiveResource::toString).containsExactly("interval of 500 ms");

@@ -11,8 +11,8 @@ import io.phaseloop.Promise;
 import io.phaseloop.events.Event;
 import io.phaseloop.events.EventEmitter;
 import io.phaseloop.examples.Printed;
-import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -25,15 +25,33 @@ class PromisesTest {
         var printed = Printed.by(() -> {
             // snippet
             PhaseLoop.run(loop -> {
-                Promise<Integer> slow = loop.sleep(10).then(slept -> 40);
-                Promise<Integer> failed = Promise.reject(new IOException("no such file"));
-                Promise.all(slow, failed.catching(IOException.class, error -> 2))
-                        .then(values -> values.get(0) + values.get(1))
-                        .thenAccept(System.out::println); // 42
+                Promise<String> name = loop.sleep(10).then(slept -> "Ada");
+                Promise<Integer> orders = loop.offload(() -> 3);
+                Promise.all(name, orders, (who, count) -> who + " has " + count + " orders")
+                        .thenAccept(System.out::println); // Ada has 3 orders
             });
             // end snippet
         });
-        assertThat(printed).containsExactly("42");
+        assertThat(printed).containsExactly("Ada has 3 orders");
+    }
+
+    @Test
+    void errors(@TempDir Path folder) throws Exception {
+        Path file = folder.resolve("settings");
+        var printed = Printed.by(() -> {
+            // snippet
+            PhaseLoop.run(loop -> {
+                loop.offload(() -> Files.readString(file))
+                        .catching(NoSuchFileException.class, missing -> "defaults")
+                        .catching(error -> {
+                            System.out.println("cannot read the settings: " + error);
+                            throw error;
+                        })
+                        .thenAccept(System.out::println); // defaults
+            });
+            // end snippet
+        });
+        assertThat(printed).containsExactly("defaults");
     }
 
     @Test
@@ -57,8 +75,7 @@ class PromisesTest {
                 AbortSignal signal = AbortSignal.any(user.signal(), AbortSignal.timeout(20));
                 loop.sleep(60_000, signal)
                         .then(slept -> "finished")
-                        .catching(
-                                AbortException.class, error -> error.getCause().getMessage())
+                        .catching(AbortException.class, error -> error.reason().getMessage())
                         .thenAccept(System.out::println); // The operation timed out after 20 ms
             });
             // end snippet
