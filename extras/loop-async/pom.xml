@@ -14,6 +14,11 @@
   <name>Phaseloop Async</name>
   <description>Turns async functions into state machines, as an annotation processor or an agent.</description>
 
+  <properties>
+    <!-- Javadoc must read this as plain packages: the shaded jar has no module descriptor. -->
+    <legacyMode>true</legacyMode>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.ow2.asm</groupId>
