@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * collected until the last is in. Loop thread only.
  *
  * <p>JavaScript runs a microtask for each input, but only the one that settles the result has an effect. Microtasks run
- * in the order in which they are queued, so we can tell by then which that is, and queue no other.
+ * in the order in which they are queued, so we can tell by then which that is, and queue no other unless the loop
+ * has a listener.
  */
 final class Combinators {
     enum Kind {
@@ -111,14 +112,14 @@ final class Combinators {
     }
 
     /** Called where JavaScript would queue the microtask of an input. */
-    void take(byte outcome, @Nullable Object content) {
-        if (result == null) {
-            return;
-        }
-        if (kind.isDecidedBy(outcome)) {
+    void take(Realm realm, byte outcome, @Nullable Object content) {
+        if (result != null && kind.isDecidedBy(outcome)) {
             decide(outcome, content);
-        } else if (--missing == 0) {
+        } else if (result != null && --missing == 0) {
             decide(kind.outcomeOfAll(), kind.contentOfAll(requireNonNull(inputs)));
+        } else if (binding != null && binding.isObserved()) {
+            // Listeners count microtasks, as when a port is checked against Node.
+            realm.microtasks.add(realm.binder.bind(binding, () -> {}));
         }
     }
 

@@ -204,7 +204,7 @@ sealed class Reaction<R extends @Nullable Object> extends Promise<R> implements 
 
         @Override
         void queue(byte outcome, @Nullable Object result) {
-            combinator.take(outcome, result);
+            combinator.take(realm, outcome, result);
         }
     }
 }

@@ -97,6 +97,14 @@ class PortCheckTest {
     }
 
     @Test
+    void combinatorTakesAMicrotaskForEachInputAsInNode() throws IOException {
+        explorer.assertMatches(of("main microtask 0 4 \"raced\""), (driver, log) -> {
+            Promise<Integer> input = Promise.resolve(1);
+            Promise.race(List.of(input, input, input)).thenRun(() -> log.record("raced"));
+        });
+    }
+
+    @Test
     void eitherOrderOfARaceMatchesButNoOrderThatCannotHappen() throws IOException {
         Scenario race = (driver, log) -> {
             driver.loop().setTimeout(log.recording("timeout"), 0);

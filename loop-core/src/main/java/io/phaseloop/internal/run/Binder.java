@@ -141,6 +141,11 @@ public final class Binder {
             this.context = context;
             this.origin = origin;
         }
+
+        /** Whether listeners hear of the callback. */
+        public boolean isObserved() {
+            return origin != null;
+        }
     }
 
     private final class Bound implements Droppable {
