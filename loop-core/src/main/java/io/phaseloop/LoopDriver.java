@@ -8,6 +8,7 @@ import io.phaseloop.internal.engine.Engine;
 import io.phaseloop.internal.engine.LoopHost;
 import io.phaseloop.internal.phase.VirtualPace;
 import io.phaseloop.internal.phase.VirtualPace.Goal;
+import io.phaseloop.internal.run.Listeners;
 import io.phaseloop.internal.run.VirtualTime;
 import io.phaseloop.internal.thread.LoopState;
 import io.phaseloop.internal.thread.LoopThread;
@@ -35,6 +36,7 @@ public final class LoopDriver implements AutoCloseable {
     private final PhaseLoop loop;
     private final LoopThread thread;
     private final LoopState state;
+    private final Listeners listeners;
     private final VirtualClock clock;
     private final VirtualPace pace;
     private final boolean followsRealTime;
@@ -44,6 +46,7 @@ public final class LoopDriver implements AutoCloseable {
         this.loop = loop;
         this.thread = engine.thread;
         this.state = engine.state;
+        this.listeners = engine.listeners;
         this.clock = clock;
         this.pace = (VirtualPace) engine.pace;
         this.followsRealTime = clock.time().followsRealTime();
@@ -69,7 +72,8 @@ public final class LoopDriver implements AutoCloseable {
         if (iterations < 1) {
             throw new IllegalArgumentException("limitIterations() was given " + iterations + ". Pass at least 1.");
         }
-        pace.limitIterations(iterations);
+        // The failure names the line that keeps the loop going, so that must not be left to a sample.
+        pace.limitIterations(iterations, () -> listeners.sampleSitesAfter(Integer.MAX_VALUE));
     }
 
     /** Pretends that the current callback, or the code between advances, takes this long. Nothing runs meanwhile. */

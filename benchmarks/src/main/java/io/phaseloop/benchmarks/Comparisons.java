@@ -27,6 +27,7 @@ final class Comparisons {
         table.operators("RxJava", "Operators.rx");
         table.coroutines();
         table.virtualTime();
+        table.underTheKit();
         table.realTime();
         table.growth();
         return table.all;
@@ -134,6 +135,18 @@ final class Comparisons {
         row("virtual time, RxJava", "VirtualTime.rx", 1).against("TestScheduler", rxsOwn, 5);
         row("virtual time, coroutines", "VirtualTime.coroutines", 1)
                 .against("TestCoroutineScheduler", coroutinesOwn, 5);
+    }
+
+    private void underTheKit() {
+        Jmh reactorsOwn = ours("UnderTheKit.intervalOnItsOwn", 1);
+        row("test kit, RxJava timers in turn", "UnderTheKit.rxTimers", 1)
+                .against("TestScheduler", ours("UnderTheKit.rxTimersOnItsOwn", 1), 0.5);
+        row("test kit, Flux.interval tick", "UnderTheKit.interval", 1)
+                .against("VirtualTimeScheduler", reactorsOwn, 0.7);
+        row("bare driver, Flux.interval tick", "UnderTheKit.intervalOnABareDriver", 1)
+                .against("VirtualTimeScheduler", reactorsOwn, 1.5);
+        row("test kit, promise link", "UnderTheKit.links", 1)
+                .against("a bare driver", ours("UnderTheKit.linksOnABareDriver", 1), 0.1);
     }
 
     private void realTime() {

@@ -1,6 +1,9 @@
 package io.phaseloop.diagnostics;
 
 import io.phaseloop.CallbackRun;
+import io.phaseloop.internal.Fields;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -13,42 +16,41 @@ import org.jspecify.annotations.Nullable;
 final class Recording {
     private static final int LONGEST_LABEL = 200;
     private static final long RUNNING = -1;
-    private static final ThreadLocal<@Nullable Recording> INNERMOST = new ThreadLocal<>();
+    private static final ThreadLocal<OpenRecordings> OPEN = ThreadLocal.withInitial(OpenRecordings::new);
+    private static final VarHandle DURATION =
+            Fields.find(MethodHandles.lookup(), Recording.class, "durationNanos", long.class);
 
     private final CallbackRun run;
     private @Nullable Recording outer;
     private boolean labelIsCut;
     private volatile @Nullable String label;
-    private volatile long durationNanos = RUNNING;
+
+    /** The recorder's lock publishes the first value, and a release the second. */
+    @SuppressWarnings("FieldCanBeFinal")
+    private long durationNanos = RUNNING;
 
     private Recording(CallbackRun run, @Nullable Recording outer) {
         this.run = run;
         this.outer = outer;
     }
 
-    static Recording open(CallbackRun run) {
-        Recording recording = new Recording(run, INNERMOST.get());
-        INNERMOST.set(recording);
-        return recording;
-    }
-
-    /** Ends every recorder's recording of the run. */
-    static void close(CallbackRun run, long endNanos) {
-        for (Recording open = INNERMOST.get(); open != null && open.run.equals(run); open = INNERMOST.get()) {
-            open.durationNanos = endNanos - run.startNanos();
-            INNERMOST.set(open.outer);
-            open.outer = null;
-        }
+    static OpenRecordings onThisThread() {
+        return OPEN.get();
     }
 
     /** Labels every recorder's recording of the callback that is running on this thread. */
     static void labelCurrent(String text) {
-        Recording innermost = INNERMOST.get();
+        Recording innermost = onThisThread().innermost;
         for (Recording open = innermost;
-                innermost != null && open != null && open.run.equals(innermost.run);
+                innermost != null && open != null && open.isOf(innermost.run);
                 open = open.outer) {
             open.addLabel(text);
         }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private boolean isOf(CallbackRun other) {
+        return run == other;
     }
 
     private void addLabel(String text) {
@@ -66,7 +68,7 @@ final class Recording {
 
     /** Any thread. */
     TraceEntry toEntry(long loopStartNanos) {
-        long nanos = durationNanos;
+        long nanos = (long) DURATION.getAcquire(this);
         return new TraceEntry(
                 run.serial(),
                 run.iteration(),
@@ -75,5 +77,24 @@ final class Recording {
                 nanos == RUNNING ? null : Duration.ofNanos(nanos),
                 label,
                 run.origin());
+    }
+
+    /** One thread's stack. */
+    static final class OpenRecordings {
+        private @Nullable Recording innermost;
+
+        Recording open(CallbackRun run) {
+            innermost = new Recording(run, innermost);
+            return innermost;
+        }
+
+        /** Ends every recorder's recording of the run. */
+        void close(CallbackRun run, long endNanos) {
+            for (Recording open = innermost; open != null && open.isOf(run); open = innermost) {
+                DURATION.setRelease(open, endNanos - run.startNanos());
+                innermost = open.outer;
+                open.outer = null;
+            }
+        }
     }
 }

@@ -23,6 +23,9 @@ public final class TraceRecorder implements LoopListener {
     private @Nullable PhaseLoop loop;
     private long dropped;
 
+    /** That of the loop's thread, kept to spare each callback the look-ups. */
+    private Recording.@Nullable OpenRecordings stack;
+
     /** A recorder of the last 10,000 callbacks. */
     public TraceRecorder() {
         this(DEFAULT_CAPACITY);
@@ -63,21 +66,25 @@ public final class TraceRecorder implements LoopListener {
     @Override
     public synchronized void beforeCallback(CallbackRun run) {
         PhaseLoop current = PhaseLoop.current();
-        if (loop != null && !loop.equals(current)) {
+        if (stack == null) {
+            loop = current;
+            stack = Recording.onThisThread();
+        } else if (!current.equals(loop)) {
             throw new IllegalStateException("This TraceRecorder records " + loop + ", so it cannot also record "
                     + current + ". Give each loop a recorder of its own.");
         }
-        loop = current;
         if (recordings.size() == capacity) {
             recordings.removeFirst();
             dropped++;
         }
-        recordings.addLast(Recording.open(run));
+        recordings.addLast(stack.open(run));
     }
 
     /** For the loop alone. */
     @Override
     public void afterCallback(CallbackRun run, long endNanos) {
-        Recording.close(run, endNanos);
+        if (stack != null) {
+            stack.close(run, endNanos);
+        }
     }
 }

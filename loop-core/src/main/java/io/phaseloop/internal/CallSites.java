@@ -3,6 +3,7 @@ package io.phaseloop.internal;
 import io.phaseloop.spi.LibraryCode;
 import java.lang.StackWalker.StackFrame;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the user's line on a stack, past our own frames and those of the libraries that we adapt. */
@@ -20,7 +21,11 @@ public final class CallSites {
             "io.reactivex.",
             "org.reactivestreams.");
 
-    private static final StackWalker WALKER = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
+    /** Enough to get past the loop's own frames in one batch. */
+    private static final int USUAL_DEPTH = 16;
+
+    private static final StackWalker WALKER =
+            StackWalker.getInstance(Set.of(StackWalker.Option.RETAIN_CLASS_REFERENCE), USUAL_DEPTH);
 
     private static final ClassValue<Boolean> IS_USERS = new ClassValue<>() {
         @Override

@@ -11,4 +11,13 @@ public interface TestPort extends LoopPort {
 
     /** Stops the loop after the current callback, whatever its handlers. {@code run} or the advance throws the cause. */
     void abort(Throwable cause);
+
+    /**
+     * Loop thread only. Once the loop's thread has made this many calls of a kind, only about one in a thousand more gets
+     * a site in its origin. Finding one takes microseconds.
+     */
+    void sampleSitesAfter(int calls);
+
+    /** On the thread that is or was the loop's. Whether sampling has left any origin without its site. */
+    boolean hasSkippedSites();
 }

@@ -1,9 +1,6 @@
 package io.phaseloop.test;
 
-import io.phaseloop.CallbackRun;
 import io.phaseloop.LoopDriver;
-import io.phaseloop.LoopListener;
-import io.phaseloop.Origin;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.internal.CallSites;
 import io.phaseloop.internal.Daemons;
@@ -21,7 +18,7 @@ import org.opentest4j.AssertionFailedError;
  *
  * <p>Made on the test's thread, which it samples from another.
  */
-final class BlockingWatch implements LoopListener {
+final class BlockingWatch {
     private static final int SAMPLES_PER_LIMIT = 5;
     private static final ScheduledThreadPoolExecutor SAMPLER =
             new ScheduledThreadPoolExecutor(1, task -> Daemons.newThread("phaseloop-blocking-watch", task));
@@ -32,9 +29,7 @@ final class BlockingWatch implements LoopListener {
 
     private final Thread thread = Thread.currentThread();
     private final Duration limit;
-
-    /** Written without synchronizing: the sampler needs only to see it change within the limit. */
-    private long events;
+    private final Watchers watchers;
 
     // Guarded by the lock.
     private @Nullable Future<?> sampling;
@@ -45,18 +40,9 @@ final class BlockingWatch implements LoopListener {
     private boolean told;
     private @Nullable AssertionFailedError failure;
 
-    BlockingWatch(Duration limit) {
+    BlockingWatch(Duration limit, Watchers watchers) {
+        this.watchers = watchers;
         this.limit = limit;
-    }
-
-    @Override
-    public void onSchedule(Origin origin) {
-        events += Thread.currentThread() == thread ? 1 : 0;
-    }
-
-    @Override
-    public void beforeCallback(CallbackRun run) {
-        events++;
     }
 
     synchronized void start(PhaseLoop loop) {
@@ -85,6 +71,7 @@ final class BlockingWatch implements LoopListener {
 
     private synchronized void sample(PhaseLoop loop) {
         StackTraceElement now = sampling == null ? null : callInProgress();
+        long events = watchers.events();
         if (now == null || !now.equals(site) || events != eventsAtSite) {
             site = now;
             eventsAtSite = events;
@@ -129,7 +116,7 @@ final class BlockingWatch implements LoopListener {
         error.setStackTrace(thread.getStackTrace());
         // Also for a call that ignores the interrupt, as join() does.
         System.getLogger("io.phaseloop").log(System.Logger.Level.WARNING, error.getMessage());
-        if (events > 0) {
+        if (eventsAtSite > 0) {
             failure = error;
             thread.interrupt();
         }

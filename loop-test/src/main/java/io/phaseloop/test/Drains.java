@@ -1,14 +1,12 @@
 package io.phaseloop.test;
 
 import io.phaseloop.CallbackRun;
-import io.phaseloop.LoopListener;
-import io.phaseloop.Origin;
 import io.phaseloop.Phase;
 import io.phaseloop.spi.LoopPort;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the loop from drain to drain, and counts the nextTicks and microtasks of each. Loop thread only. */
-final class Drains implements LoopListener {
+final class Drains {
     private @Nullable Thread thread;
     private Phase phase = Phase.MAIN;
     private long iteration;
@@ -23,15 +21,13 @@ final class Drains implements LoopListener {
     }
 
     /** Code between two advances is a poll callback, although no listener hears of it as one. */
-    @Override
-    public void onSchedule(Origin origin) {
-        if (Thread.currentThread() == thread && !LoopPort.isInCallback()) {
+    void onSchedule() {
+        if (Thread.currentThread() == thread && depth == 0 && !LoopPort.isInCallback()) {
             begin(Phase.POLL);
         }
     }
 
-    @Override
-    public void beforeCallback(CallbackRun run) {
+    void beforeCallback(CallbackRun run) {
         thread = Thread.currentThread();
         if (depth++ == 0) {
             count(run);
@@ -51,8 +47,7 @@ final class Drains implements LoopListener {
         microtasks += run.phase() == Phase.MICROTASK ? 1 : 0;
     }
 
-    @Override
-    public void afterCallback(CallbackRun run, long endNanos) {
+    void afterCallback() {
         depth--;
     }
 

@@ -16,7 +16,8 @@ final class Leaks {
         if (!left.isEmpty()) {
             throw new AssertionFailedError(left.size() + " thing(s) were left behind that keep " + loop + " alive:"
                     + left.stream().limit(MOST_NAMED).map(leak -> "\n  " + leak).collect(Collectors.joining())
-                    + "\nLet them end before the test does, or cancel, close or unref() them.");
+                    + "\nLet them end before the test does, or cancel, close or unref() them."
+                    + Sites.samplingNote(loop).map(note -> "\n" + note).orElse(""));
         }
     }
 }

@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Reads the text of a {@link NodeRecording}, whose format {@code docs/testing.md} gives. */
+/** Reads the text of a {@link NodeRecording}, whose format {@code docs/checking-a-port.md} gives. */
 record RecordingParser(String name) {
     private static final int VERSION = 1;
     private static final Pattern HEADER = Pattern.compile("phaseloop-recording\\s+([1-9]\\d{0,8})");

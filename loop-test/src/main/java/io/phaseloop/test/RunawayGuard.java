@@ -1,7 +1,6 @@
 package io.phaseloop.test;
 
 import io.phaseloop.CallbackRun;
-import io.phaseloop.LoopListener;
 import io.phaseloop.Phase;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.spi.TestPort;
@@ -11,7 +10,10 @@ import org.opentest4j.AssertionFailedError;
  * Aborts a loop whose drain keeps feeding itself. Callbacks queued before the drain began do not count, so a burst of
  * any size passes. It listens after its {@link Drains}. Loop thread only.
  */
-final class RunawayGuard implements LoopListener {
+final class RunawayGuard {
+    /** The failure names a line, so those of this many last links must not be left to a sample. */
+    private static final int LAST_LINKS = 100;
+
     private final Drains drains;
     private final int limit;
     private int links;
@@ -21,11 +23,12 @@ final class RunawayGuard implements LoopListener {
         this.limit = limit;
     }
 
-    @Override
-    public void beforeCallback(CallbackRun run) {
+    void beforeCallback(CallbackRun run) {
         if (run.serial() <= drains.firstSerial()) {
             links = 0;
-        } else if (run.origin().cause() >= drains.firstSerial() && ++links > limit) {
+        } else if (run.origin().cause() >= drains.firstSerial() && ++links == limit - LAST_LINKS) {
+            TestPort.of(PhaseLoop.current()).sampleSitesAfter(Integer.MAX_VALUE);
+        } else if (links > limit) {
             PhaseLoop loop = PhaseLoop.current();
             TestPort.of(loop)
                     .abort(new AssertionFailedError("A " + (run.phase() == Phase.NEXT_TICK ? "nextTick" : "microtask")

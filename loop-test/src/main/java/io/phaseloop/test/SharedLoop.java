@@ -8,7 +8,6 @@ import io.phaseloop.LoopDriver;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.Promise;
 import io.phaseloop.Registration;
-import io.phaseloop.diagnostics.TraceRecorder;
 import io.phaseloop.internal.Failures;
 import io.phaseloop.test.internal.LastResort;
 import java.time.Duration;
@@ -39,18 +38,13 @@ public final class SharedLoop implements AutoCloseable {
 
     private static final long RECHECK_MILLIS = 5;
 
-    private final TraceRecorder recorder = new TraceRecorder();
-    private final Drains drains = new Drains();
+    private final Watchers watchers = new Watchers(Limits.RUNAWAY);
     private final Semaphore turns = new Semaphore(1);
     private final PhaseLoop loop;
     private volatile @Nullable Turn turn;
 
     private SharedLoop(LoopBuilder options) {
-        loop = options.onUncaughtException(this::report)
-                .listener(recorder)
-                .listener(drains)
-                .listener(new RunawayGuard(drains, Limits.RUNAWAY))
-                .start();
+        loop = options.onUncaughtException(this::report).listener(watchers).start();
     }
 
     /** Starts a loop with these options, to which it adds the kit's listeners and its handler of uncaught exceptions. */
@@ -101,7 +95,7 @@ public final class SharedLoop implements AutoCloseable {
 
     private final class Turn implements TestLoop {
         private final List<Throwable> failures = new CopyOnWriteArrayList<>();
-        private final OrderLog log = new OrderLog(loop, recorder, drains);
+        private final OrderLog log = watchers.newLog(loop);
         private final Duration realTimeLimit;
         private final List<ActiveResource> atStart;
         private final Registration route;

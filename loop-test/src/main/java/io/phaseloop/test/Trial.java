@@ -5,7 +5,6 @@ import io.phaseloop.LoopDriver;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.Registration;
 import io.phaseloop.VirtualClock;
-import io.phaseloop.diagnostics.TraceRecorder;
 import io.phaseloop.internal.Failures;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,6 +27,7 @@ final class Trial implements TestLoop {
     /** A run whose clock never stalls, and whose offloaded work runs freely on the usual pool. */
     Trial(String name, Limits limits, VirtualClock clock) {
         this(name, limits, PhaseLoop.builder().clock(clock), null);
+        Sites.sample(loop());
     }
 
     /** A run under one of the explorer's timings. */
@@ -37,22 +37,18 @@ final class Trial implements TestLoop {
 
     private Trial(String name, Limits limits, LoopBuilder builder, @Nullable Machine machine) {
         this.machine = machine;
-        this.blocking = new BlockingWatch(limits.realTime());
-        TraceRecorder recorder = new TraceRecorder();
-        Drains drains = new Drains();
+        Watchers watchers = new Watchers(limits.runaway());
+        this.blocking = new BlockingWatch(limits.realTime(), watchers);
         builder.name(name)
                 .realTimeLimit(limits.realTime())
                 .onUncaughtException(uncaught::report)
-                .listener(recorder)
-                .listener(drains)
-                .listener(new RunawayGuard(drains, limits.runaway()))
-                .listener(blocking);
+                .listener(watchers);
         if (machine != null) {
             machine.configure(builder);
         }
         driver = builder.driver();
         driver.limitIterations(limits.runaway());
-        log = new OrderLog(driver.loop(), recorder, drains);
+        log = watchers.newLog(driver.loop());
         uncaught.watch(driver.loop());
         blocking.start(driver.loop());
         exploring = machine == null ? () -> {} : machine.attachTo(driver.loop());
@@ -120,7 +116,11 @@ final class Trial implements TestLoop {
         if (blocked != null) {
             blocked.addSuppressed(failure);
         }
-        return withTiming(blocked == null ? failure : blocked);
+        Throwable explained = withTiming(blocked == null ? failure : blocked);
+        Sites.samplingNote(loop())
+                .filter(note -> !String.valueOf(explained.getMessage()).contains(note))
+                .ifPresent(note -> explained.addSuppressed(new Note(note)));
+        return explained;
     }
 
     /** Adds to a failure the token that replays it, and keeps what an IDE needs for its diff. */
@@ -133,5 +133,14 @@ final class Trial implements TestLoop {
         return failure instanceof AssertionFailedError compared && compared.isExpectedDefined()
                 ? new AssertionFailedError(message, compared.getExpected(), compared.getActual(), failure)
                 : new AssertionFailedError(message, failure);
+    }
+
+    /** A sentence to add to an exception that is not ours to change. */
+    private static final class Note extends Exception {
+        private static final long serialVersionUID = 1;
+
+        Note(String text) {
+            super(text, null, false, false);
+        }
     }
 }

@@ -57,6 +57,26 @@ class ExtensionFailuresTest {
     }
 
     @Test
+    void longTestKeepsTheLinesOfRareCallsAndSaysHowToGetTheRest() {
+        assertThat(failureOf("leaksLate"))
+                .hasMessageContainingAll("interval of 20 ms, created at " + lines.get(1), "-Dphaseloop.allSites=true")
+                .hasMessageNotContaining(lines.get(0));
+        assertThat(failureOf("failsLate").getSuppressed())
+                .singleElement()
+                .asString()
+                .contains("phaseloop.allSites");
+
+        System.setProperty("phaseloop.allSites", "true");
+        try {
+            assertThat(failureOf("leaksLate"))
+                    .hasMessageContaining(lines.get(0))
+                    .hasMessageNotContaining("allSites");
+        } finally {
+            System.clearProperty("phaseloop.allSites");
+        }
+    }
+
+    @Test
     void endlessNextTickChainIsNamed() {
         assertThat(failureOf("starvesWithTicks")).hasMessageContainingAll("nextTick chain", "1000", lines.get(0));
     }
@@ -94,7 +114,8 @@ class ExtensionFailuresTest {
     @Tag("thorough")
     @ValueSource(strings = {"ticks", "interval"})
     void defaultLimitsEndARunawayToo(String sample) {
-        assertThat(Samples.failureOf(WithDefaults.class, sample)).hasMessageContaining("1000000");
+        assertThat(Samples.failureOf(WithDefaults.class, sample))
+                .hasMessageContainingAll("1000000", "ExtensionFailuresTest.java");
     }
 
     private static void tickForever(PhaseLoop loop) {
@@ -154,6 +175,23 @@ class ExtensionFailuresTest {
             loop.setInterval(() -> {}, 20);
             lines.add(nextLine());
             loop.keepAlive("upload");
+        }
+
+        @Test
+        void leaksLate(PhaseLoop loop) {
+            for (int i = 0; i < 2500; i++) {
+                loop.setTimeout(() -> {}, 1).cancel();
+            }
+            lines.add(nextLine());
+            loop.setTimeout(() -> {}, 500);
+            lines.add(nextLine());
+            loop.setInterval(() -> {}, 20);
+        }
+
+        @Test
+        void failsLate(PhaseLoop loop) {
+            leaksLate(loop);
+            boom();
         }
 
         @Test

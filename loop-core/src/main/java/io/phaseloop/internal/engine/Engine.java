@@ -66,6 +66,7 @@ public final class Engine {
     public final ErrorPolicy errors;
     public final CallbackRunner runner;
     public final Binder binder;
+    public final Listeners listeners;
     public final Holds holds;
     public final CloseNotices notices;
     public final Timers timers;
@@ -83,7 +84,6 @@ public final class Engine {
     final ThreadState threadState;
     private final Inbox inbox;
     private final ArrivingDelays arrivingDelays;
-    private final Listeners listeners;
     private final Liveness liveness;
     private final PendingCallbacks pending;
     private final FollowUps followUps;

@@ -13,7 +13,6 @@ import io.phaseloop.Settled;
 import io.phaseloop.TimerHandle;
 import io.phaseloop.VirtualClock;
 import io.phaseloop.function.CheckedFunction;
-import io.phaseloop.internal.CallSites;
 import io.phaseloop.internal.bridge.Bridges;
 import io.phaseloop.internal.bridge.Calls;
 import io.phaseloop.internal.bridge.Offloads;
@@ -200,7 +199,7 @@ public final class Ports implements SchedulerPort, IoPort, TestPort {
 
     @Override
     public @Nullable StackTraceElement callSite() {
-        return listeners.exist() ? CallSites.nearest() : null;
+        return listeners.callSite();
     }
 
     @Override
@@ -315,6 +314,17 @@ public final class Ports implements SchedulerPort, IoPort, TestPort {
     public void beforeChannelsClose(LongConsumer lastWork) {
         thread.check("beforeChannelsClose");
         channels.beforeClose(lastWork);
+    }
+
+    @Override
+    public void sampleSitesAfter(int calls) {
+        thread.check("sampleSitesAfter");
+        listeners.sampleSitesAfter(calls);
+    }
+
+    @Override
+    public boolean hasSkippedSites() {
+        return listeners.hasSkippedSites();
     }
 
     @Override

@@ -46,6 +46,8 @@ public final class VirtualPace implements Pace {
     /** How soon a loop that sleeps in its selector sees a goal that another thread has reached without posting. */
     private static final long GOAL_CHECK_NANOS = Nanos.ofMillis(5);
 
+    private static final int ITERATIONS_OF_WARNING = 100;
+
     private final LoopState state;
     private final VirtualTime clock;
     private final Liveness liveness;
@@ -59,6 +61,7 @@ public final class VirtualPace implements Pace {
     private String method = "run";
 
     private long iterationLimit = Long.MAX_VALUE;
+    private Runnable nearsLimit = () -> {};
     private long iterationsWithoutProgress;
     private long lastPollNanos;
 
@@ -95,7 +98,8 @@ public final class VirtualPace implements Pace {
         startNanos = clock.nanoTime();
     }
 
-    public void limitIterations(long limit) {
+    public void limitIterations(long limit, Runnable onNearingIt) {
+        nearsLimit = onNearingIt;
         iterationLimit = limit;
     }
 
@@ -173,7 +177,9 @@ public final class VirtualPace implements Pace {
         if (clock.followsRealTime()) {
             checkPatience(waitedNanos);
         }
-        if (++iterationsWithoutProgress > iterationLimit) {
+        if (++iterationsWithoutProgress == iterationLimit - ITERATIONS_OF_WARNING) {
+            nearsLimit.run();
+        } else if (iterationsWithoutProgress > iterationLimit) {
             fail(
                     "is still busy after " + iterationLimit + " iterations of " + method + "(), at "
                             + Nanos.floorMillis(clock.nanoTime()) + " ms of virtual time",

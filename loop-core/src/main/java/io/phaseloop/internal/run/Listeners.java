@@ -6,12 +6,13 @@ import io.phaseloop.Origin;
 import io.phaseloop.internal.CallSites;
 import io.phaseloop.internal.thread.LoopThread;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a loop's listeners of its callbacks, and knows which is running. Loop thread only, unless noted. */
 public final class Listeners {
-    private final List<LoopListener> listeners;
+    private final LoopListener[] listeners;
+    private final SiteSampling sampling = new SiteSampling();
     private final LoopThread thread;
     private final CallbackRunner runner;
     private final ErrorPolicy errors;
@@ -28,7 +29,7 @@ public final class Listeners {
             ErrorPolicy errors,
             Activity activity,
             Time time) {
-        this.listeners = List.copyOf(listeners);
+        this.listeners = listeners.toArray(LoopListener[]::new);
         this.thread = thread;
         this.runner = runner;
         this.errors = errors;
@@ -38,27 +39,42 @@ public final class Listeners {
 
     /** Any thread. */
     public boolean exist() {
-        return !listeners.isEmpty();
+        return listeners.length > 0;
     }
 
     public void beforePoll(boolean idle) {
-        tell(listener -> listener.beforePoll(idle));
+        tell(LoopListener::beforePoll, idle);
         runner.checkpoint();
     }
 
     /** Any thread. A callback is being scheduled. The fallback is the site if only library code is on the stack. */
     Origin scheduled(String kind, @Nullable StackTraceElement fallback) {
         boolean inLoop = thread.inLoop();
+        Origin origin =
+                new Origin(kind, !inLoop || sampling.takes(kind) ? site(fallback, inLoop) : null, inLoop ? cause() : 0);
+        tell(LoopListener::onSchedule, origin);
+        return origin;
+    }
+
+    private @Nullable StackTraceElement site(@Nullable StackTraceElement fallback, boolean inLoop) {
         StackTraceElement site = CallSites.nearest();
         if (site == null) {
             site = fallback;
         }
-        if (site == null && inLoop && current != null) {
-            site = current.origin().site();
-        }
-        Origin origin = new Origin(kind, site, inLoop ? cause() : 0);
-        tell(listener -> listener.onSchedule(origin));
-        return origin;
+        return site == null && inLoop && current != null ? current.origin().site() : site;
+    }
+
+    /** Any thread. The user's line that is calling, if a listener wants it. */
+    public @Nullable StackTraceElement callSite() {
+        return exist() && (!thread.inLoop() || sampling.takes("callSite")) ? CallSites.nearest() : null;
+    }
+
+    public void sampleSitesAfter(int calls) {
+        sampling.sampleAfter(calls);
+    }
+
+    public boolean hasSkippedSites() {
+        return sampling.hasSkipped();
     }
 
     /** The origin of a callback that was registered earlier, and that the one running now queues. */
@@ -70,12 +86,12 @@ public final class Listeners {
         CallbackRun outer = current;
         CallbackRun run = new CallbackRun(++lastSerial, activity.iterations(), runner.phase(), time.nanoTime(), origin);
         current = run;
-        tell(listener -> listener.beforeCallback(run));
+        tell(LoopListener::beforeCallback, run);
         try {
             callback.run();
         } finally {
             long end = time.nanoTime();
-            tell(listener -> listener.afterCallback(run, end));
+            tell((listener, ended) -> listener.afterCallback(ended, end), run);
             current = outer;
         }
     }
@@ -84,9 +100,13 @@ public final class Listeners {
         return current == null ? 0 : current.serial();
     }
 
-    private void tell(Consumer<LoopListener> notice) {
+    private <T> void tell(BiConsumer<LoopListener, T> notice, T news) {
         for (LoopListener listener : listeners) {
-            errors.guard(() -> notice.accept(listener));
+            try {
+                notice.accept(listener, news);
+            } catch (Throwable failure) {
+                errors.report(failure);
+            }
         }
     }
 }
