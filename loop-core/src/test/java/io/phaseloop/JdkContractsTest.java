@@ -77,8 +77,10 @@ class JdkContractsTest extends PortFixture {
     @Test
     void whatAnyThreadReadsOfARacilySharedObjectIsFinal() throws NoSuchFieldException {
         List<Field> shared = new ArrayList<>(List.of(PromiseState.class.getDeclaredField("realm")));
-        for (String name : List.of("loop", "port", "phase", "lane", "admission", "parent")) {
-            shared.add(Worker.class.getDeclaredField(name));
+        Field group = Worker.class.getDeclaredField("group");
+        shared.addAll(List.of(group, Worker.class.getDeclaredField("parent")));
+        for (String name : List.of("loop", "port", "phase", "lane", "admission")) {
+            shared.add(group.getType().getDeclaredField(name));
         }
         shared.addAll(List.of(PhaseLoop.class.getDeclaredFields()));
         shared.addAll(List.of(Realm.class.getDeclaredFields()));

@@ -40,7 +40,7 @@ class MisuseTest {
         PhaseLoop.run(loop -> {
             assertThatNullPointerException()
                     .isThrownBy(() -> call.action.accept(loop, null))
-                    .withMessageContaining(call.name + "() was given a null callback");
+                    .withMessageMatching(call.name + "\\(\\) was given a null (callback|listener)\\..*");
             loop.setImmediate(() -> ran.set(true));
         });
         assertThat(ran).isTrue();

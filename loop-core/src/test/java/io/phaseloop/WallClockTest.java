@@ -25,6 +25,6 @@ class WallClockTest {
                         .matches())
                 .extracting(JavaAccess::getOrigin)
                 .extracting(origin -> origin.getOwner().getSimpleName() + "." + origin.getName())
-                .containsOnly("SystemClock.currentTimeMillis");
+                .containsOnly("SystemClock.currentTimeMillis", "VirtualClock.currentTimeMillis");
     }
 }

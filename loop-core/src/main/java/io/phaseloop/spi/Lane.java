@@ -1,5 +1,7 @@
 package io.phaseloop.spi;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A first-in, first-out way into one phase from any thread.
  *
@@ -23,11 +25,18 @@ public interface Lane {
      * Any other thread. Has the loop run {@code arrival}, which should do no more than queue a task or start a timer:
      * in the poll phase, or in an earlier {@link #catchUp()}. Returns false if it is refused.
      */
-    boolean send(Runnable arrival, Admission admission);
+    boolean send(Arrival arrival, Admission admission);
 
     /**
      * Like {@link #send}, for an arrival that starts a delay. It is never refused for lack of room, since a caller may
      * read that as expiry. Instead, those that are {@linkplain Droppable#isCancelled cancelled} meanwhile are forgotten.
      */
     boolean sendDelayed(Droppable arrival, Admission admission);
+
+    /** What another thread {@linkplain #send sends}. */
+    interface Arrival extends Droppable {
+        /** The lane through which it is on its way, or null if it is in the inbox for some other reason. */
+        @Nullable
+        Lane lane();
+    }
 }

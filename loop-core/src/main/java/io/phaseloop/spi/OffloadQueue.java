@@ -93,7 +93,8 @@ final class OffloadQueue {
         }
 
         void start() {
-            job = worker.port.<Boolean>offload("offloaded scheduler task", Admission.ALWAYS, this::work, this::ended);
+            job = worker.group.port.<Boolean>offload(
+                    "offloaded scheduler task", Admission.ALWAYS, this::work, this::ended);
         }
 
         /** Returns true to one caller: the pool's thread, which runs the task, or the loop's, which skips it. */
@@ -112,7 +113,7 @@ final class OffloadQueue {
                 } finally {
                     CURRENT.remove();
                     boolean outcome = goesOn;
-                    worker.port.deliver(() -> finish(outcome));
+                    worker.group.port.deliver(() -> finish(outcome));
                 }
             }
             return begins;
@@ -126,7 +127,7 @@ final class OffloadQueue {
             if (claim()) {
                 skip(wasCutShort, rejected.reason());
             } else if (!wasCutShort) {
-                worker.port.reportUncaught(rejected.reason());
+                worker.group.port.reportUncaught(rejected.reason());
             }
         }
 

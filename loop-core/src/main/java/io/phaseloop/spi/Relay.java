@@ -46,8 +46,8 @@ public abstract class Relay<T> {
     /** Made on the subscribing thread, whose {@linkplain CallContext context} the subscriber will see. */
     protected Relay(Worker scheduler, int usualBacklog) {
         this.scheduler = scheduler;
-        this.port = scheduler.port;
-        this.lane = port.newLane(scheduler.phase);
+        this.port = scheduler.group.port;
+        this.lane = port.newLane(scheduler.group.phase);
         this.subscribersContext = port.captureContext();
         // The queue goes round in one chunk for as long as two slots stay free.
         this.chunkSize = Math.min(usualBacklog, DemandRelay.DEFAULT_PREFETCH) + 2;
@@ -134,7 +134,7 @@ public abstract class Relay<T> {
      */
     final boolean giveUp(CutOrder order) {
         Queue<T> queue = values;
-        boolean isAwaited = scheduler.phase != Phase.TIMERS || (queue != null && !queue.isEmpty());
+        boolean isAwaited = scheduler.group.phase != Phase.TIMERS || (queue != null && !queue.isEmpty());
         cutShort(port.closedException());
         return isAwaited && takeTurn(order);
     }

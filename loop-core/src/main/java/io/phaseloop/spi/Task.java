@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The one object makes every leg of the journey: from another thread to the loop, through a timer, into the phase.
  */
-public class Task extends Member implements Droppable {
+public class Task extends Member implements Lane.Arrival {
     private static final VarHandle OVER = Fields.find(MethodHandles.lookup(), Task.class, "over", boolean.class);
 
     private static final byte IN_PHASE = 0;
@@ -58,13 +58,13 @@ public class Task extends Member implements Droppable {
         }
         over = true;
         Worker owner = worker;
-        if (owner != null && owner.loop.inLoop()) {
+        if (owner != null && owner.group.loop.inLoop()) {
             retire();
         } else if (owner != null && usesTimer && !arriving) {
             if (owner.isOffloading()) {
                 OffloadQueue.spareCaller();
             }
-            owner.port.deliver(this::retire);
+            owner.group.port.deliver(this::retire);
         }
     }
 
@@ -116,6 +116,12 @@ public class Task extends Member implements Droppable {
 
     /** For the loop alone. */
     @Override
+    public final @Nullable Lane lane() {
+        return leg == ARRIVING && worker != null ? worker.lane() : null;
+    }
+
+    /** For the loop alone. */
+    @Override
     public final boolean isCancelled() {
         return isOver();
     }
@@ -133,9 +139,9 @@ public class Task extends Member implements Droppable {
         }
         worker = owner;
         timing = when;
-        usesTimer = delayNanos > 0 || when != null || owner.phase == Phase.TIMERS || owner.isOffloading();
+        usesTimer = delayNanos > 0 || when != null || owner.group.phase == Phase.TIMERS || owner.isOffloading();
         if (body != null && !owner.isOffloading()) {
-            body = owner.port.observe("schedule", body, owner.site);
+            body = owner.group.port.observe("schedule", body, owner.site);
         }
     }
 
@@ -159,28 +165,28 @@ public class Task extends Member implements Droppable {
 
     final void admit(Worker owner, long delayNanos) {
         admitted = true;
-        owner.taskAdmitted();
+        owner.group.taskAdmitted();
         if (delayNanos <= 0) {
             enterPhase(owner);
         } else if (timing == null) {
-            waitInTimer(owner, owner.port.startDelay(this, Nanos.ceilMillis(delayNanos)));
+            waitInTimer(owner, owner.group.port.startDelay(this, Nanos.ceilMillis(delayNanos)));
         } else if (timing.isPeriodic()) {
-            waitInTimer(owner, owner.port.startTimer(this, Nanos.ceilMillis(delayNanos), timing.startNanos));
+            waitInTimer(owner, owner.group.port.startTimer(this, Nanos.ceilMillis(delayNanos), timing.startNanos));
         } else {
-            waitInTimer(owner, owner.port.startDelay(this, Nanos.ceilMillis(delayNanos), timing.startNanos));
+            waitInTimer(owner, owner.group.port.startDelay(this, Nanos.ceilMillis(delayNanos), timing.startNanos));
         }
     }
 
     private void enterPhase(Worker owner) {
-        if (owner.phase == Phase.TIMERS) {
-            waitInTimer(owner, owner.port.startTimer(this, 0));
+        if (owner.group.phase == Phase.TIMERS) {
+            waitInTimer(owner, owner.group.port.startTimer(this, 0));
         } else if (owner.offloads != null) {
             leg = OFFLOADED;
             owner.add(this);
             owner.offloads.add(this);
         } else {
             leg = IN_PHASE;
-            owner.lane.post(this);
+            owner.group.lane.post(this);
         }
     }
 
@@ -200,7 +206,7 @@ public class Task extends Member implements Droppable {
     private void timerFired(Worker owner) {
         timer = null;
         owner.remove(this);
-        if (owner.phase == Phase.TIMERS) {
+        if (owner.group.phase == Phase.TIMERS) {
             runBody(owner);
         } else {
             enterPhase(owner);
@@ -245,22 +251,22 @@ public class Task extends Member implements Droppable {
 
     private void repeat(Worker owner, Timing beat) {
         long due = beat.nextDue();
-        if (due > owner.loop.clock().nanoTime()) {
+        if (due > owner.group.loop.clock().nanoTime()) {
             waitUntilDue(owner, beat);
-        } else if (owner.port.isClosing()) {
+        } else if (owner.group.port.isClosing()) {
             // Always queued, it would prolong closing. As a timer it does not, and the cut cancels it.
-            waitInTimer(owner, owner.port.startTimer(this, 1));
-        } else if (owner.phase == Phase.CHECK || owner.phase == Phase.POLL) {
+            waitInTimer(owner, owner.group.port.startTimer(this, 1));
+        } else if (owner.group.phase == Phase.CHECK || owner.group.phase == Phase.POLL) {
             enterPhase(owner);
         } else {
             // By way of poll, so that the loop turns between overdue runs.
             leg = OVERDUE;
-            owner.port.deliver(this);
+            owner.group.port.deliver(this);
         }
     }
 
     private void catchUp(Worker owner) {
-        if (owner.phase == Phase.TIMERS && timing != null && timing.periodNanos > 0) {
+        if (owner.group.phase == Phase.TIMERS && timing != null && timing.periodNanos > 0) {
             waitUntilDue(owner, timing);
         } else {
             enterPhase(owner);
@@ -271,7 +277,7 @@ public class Task extends Member implements Droppable {
     private void waitUntilDue(Worker owner, Timing beat) {
         long millis = Nanos.ceilMillis(beat.periodNanos);
         long start = beat.dueNanos == Nanos.NEVER ? Nanos.NEVER : beat.dueNanos - Nanos.ofMillis(millis);
-        waitInTimer(owner, owner.port.startTimer(this, millis, start));
+        waitInTimer(owner, owner.group.port.startTimer(this, millis, start));
     }
 
     @Override
@@ -299,7 +305,7 @@ public class Task extends Member implements Droppable {
         }
         if (owner != null && admitted) {
             admitted = false;
-            owner.taskRetired();
+            owner.group.taskRetired();
         }
     }
 }

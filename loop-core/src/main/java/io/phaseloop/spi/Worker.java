@@ -1,14 +1,11 @@
 package io.phaseloop.spi;
 
-import io.phaseloop.LoopClosedException;
 import io.phaseloop.Phase;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.PhaseScheduler;
-import io.phaseloop.Registration;
 import io.phaseloop.internal.Fields;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
@@ -23,15 +20,11 @@ public final class Worker extends Member {
     private static final VarHandle DISPOSED =
             Fields.find(MethodHandles.lookup(), Worker.class, "disposed", boolean.class);
 
-    final PhaseLoop loop;
-    final SchedulerPort port;
-    final Phase phase;
-    final Lane lane;
+    final WorkerGroup group;
 
     /** Takes the place of the phase in a worker that offloads. */
     final @Nullable OffloadQueue offloads;
 
-    private final Admission admission;
     private final @Nullable Worker parent;
 
     /** The line that subscribed, for the trace of a task that a library's own thread schedules. */
@@ -41,24 +34,21 @@ public final class Worker extends Member {
     private volatile boolean hasHadTimers;
 
     private volatile boolean disposed;
-    private volatile @Nullable Drain drain;
 
-    // Loop thread only. The count includes the children's tasks.
+    /** Made when another thread first needs it, since most children last for one hop on the loop. */
+    private volatile @Nullable Lane lane;
+
+    /** Loop thread only. */
     private @Nullable Member firstMember;
-    private int taskCount;
 
     /** A worker for the scheduler's phase, whose tasks from other threads are refused as {@code admission} says. */
     public Worker(PhaseScheduler scheduler, Admission admission) {
-        this(scheduler.loop(), scheduler.phase(), admission, null, false);
+        this(new WorkerGroup(scheduler.loop(), scheduler.phase(), admission), null, false);
     }
 
-    private Worker(PhaseLoop loop, Phase phase, Admission admission, @Nullable Worker parent, boolean offloading) {
-        this.loop = loop;
-        this.port = SchedulerPort.of(loop);
-        this.phase = phase;
-        this.lane = port.newLane(phase);
-        this.site = parent == null ? null : port.callSite();
-        this.admission = admission;
+    private Worker(WorkerGroup group, @Nullable Worker parent, boolean offloading) {
+        this.group = group;
+        this.site = parent == null ? null : group.port.callSite();
         this.parent = parent;
         this.offloads = offloading ? new OffloadQueue(this, parent == null ? null : parent.offloads) : null;
     }
@@ -68,17 +58,17 @@ public final class Worker extends Member {
      * time. Disposing of a worker interrupts its running tasks, and so does cancelling one of this worker's own.
      */
     public static Worker offloading(PhaseLoop loop, Admission admission) {
-        return new Worker(loop, Phase.POLL, admission, null, true);
+        return new Worker(new WorkerGroup(loop, Phase.POLL, admission), null, true);
     }
 
     /** A worker with an order of its own, which is also disposed when this one is. */
     public Worker newChild() {
-        return new Worker(loop, phase, admission, this, isOffloading());
+        return new Worker(group, this, isOffloading());
     }
 
     /** This worker's loop. */
     public PhaseLoop loop() {
-        return loop;
+        return group.loop;
     }
 
     /** Whether its tasks run on other threads, and not in a phase. */
@@ -98,7 +88,9 @@ public final class Worker extends Member {
         }
         // On the loop the timer reads the clock itself.
         return submit(
-                task, delayNanos, loop.inLoop() ? null : new Timing(port.delayStartNanos(), delayNanos, Timing.ONCE));
+                task,
+                delayNanos,
+                group.loop.inLoop() ? null : new Timing(group.port.delayStartNanos(), delayNanos, Timing.ONCE));
     }
 
     /**
@@ -106,7 +98,7 @@ public final class Worker extends Member {
      * overdue one. With a period of zero or less, every run is overdue.
      */
     public boolean schedulePeriodically(Task task, long delayNanos, long periodNanos) {
-        return submit(task, delayNanos, new Timing(port.delayStartNanos(), delayNanos, Math.max(0, periodNanos)));
+        return submit(task, delayNanos, new Timing(group.port.delayStartNanos(), delayNanos, Math.max(0, periodNanos)));
     }
 
     private boolean submit(Task task, long delayNanos, @Nullable Timing timing) {
@@ -119,16 +111,36 @@ public final class Worker extends Member {
     }
 
     private boolean enter(Task task, long delayNanos, @Nullable Timing timing) {
-        if (lane.catchUp()) {
+        if (catchUp()) {
             task.admit(this, delayNanos);
             return true;
         }
-        if (phase == Phase.POLL && timing == null && !isOffloading()) {
+        Admission admission = group.admission;
+        if (group.phase == Phase.POLL && timing == null && !isOffloading()) {
             // It arrives in the very phase that it asks for.
-            return lane.offer(task, admission);
+            return group.lane.offer(task, admission);
         }
         task.willArrive();
-        return delayNanos > 0 ? lane.sendDelayed(task, admission) : lane.send(task, admission);
+        return delayNanos > 0 ? group.lane.sendDelayed(task, admission) : lane().send(task, admission);
+    }
+
+    private boolean catchUp() {
+        Lane used = lane;
+        return used == null ? group.loop.inLoop() : used.catchUp();
+    }
+
+    Lane lane() {
+        Lane used = lane;
+        return used == null ? openLane() : used;
+    }
+
+    private synchronized Lane openLane() {
+        Lane used = lane;
+        if (used == null) {
+            used = group.port.newLane(group.phase);
+            lane = used;
+        }
+        return used;
     }
 
     /** Cancels this worker's and its children's tasks, and refuses new ones. The loop and other workers go on. */
@@ -136,7 +148,7 @@ public final class Worker extends Member {
         if (disposed) {
             return;
         }
-        if (loop.inLoop()) {
+        if (group.loop.inLoop()) {
             // A release is enough: the loop looks again at whatever another thread sends meanwhile.
             DISPOSED.setRelease(this, true);
             cancelTimers(false);
@@ -146,26 +158,18 @@ public final class Worker extends Member {
                 OffloadQueue.spareCaller();
             }
             if (hasHadTimers) {
-                port.deliver(() -> cancelTimers(false));
+                group.port.deliver(() -> cancelTimers(false));
             }
         }
     }
 
     /**
-     * Refuses new tasks and stops periodic ones, but lets the others run. The stage completes when none is left, or the
-     * loop has ended. A task that another thread submits during this call is refused or runs, but perhaps after that.
+     * Has this worker, its parent and all their children refuse new tasks and stop periodic ones, but lets the others
+     * run. The stage completes when none is left, or the loop has ended. A task that another thread submits during this
+     * call is refused or runs, but perhaps after that.
      */
-    public synchronized CompletionStage<Void> disposeGracefully() {
-        Drain current = drain;
-        if (current == null) {
-            current = new Drain();
-            drain = current;
-            current.notice = port.retainUntilClose(current);
-            if (!port.deliver(current::begin)) {
-                current.finish();
-            }
-        }
-        return current.done.minimalCompletionStage();
+    public CompletionStage<Void> disposeGracefully() {
+        return parent == null ? group.drain(() -> cancelTimers(true)) : parent.disposeGracefully();
     }
 
     /** Whether this worker or its parent has been disposed, which cancels its tasks. */
@@ -175,34 +179,14 @@ public final class Worker extends Member {
 
     /** Whether this worker or its parent has been asked to dispose gracefully. */
     public boolean isDraining() {
-        return drain != null || (parent != null && parent.isDraining());
+        return group.isDraining();
     }
 
     @Override
     public String toString() {
         return isOffloading()
-                ? "offload scheduler of " + loop
-                : loop.schedulers().get(phase).toString();
-    }
-
-    void taskAdmitted() {
-        taskCount++;
-        if (parent != null) {
-            parent.taskAdmitted();
-        }
-    }
-
-    void taskRetired() {
-        if (--taskCount == 0) {
-            Drain current = drain;
-            if (current != null && current.begun) {
-                // In a callback of its own, because the last task may be cancelling itself and still running.
-                port.deliver(current::finish);
-            }
-        }
-        if (parent != null) {
-            parent.taskRetired();
-        }
+                ? "offload scheduler of " + group.loop
+                : group.loop.schedulers().get(group.phase).toString();
     }
 
     void add(Member member) {
@@ -240,32 +224,6 @@ public final class Worker extends Member {
             Member following = member.next;
             member.cancelTimers(onlyPeriodic);
             member = following;
-        }
-    }
-
-    private final class Drain implements CloseNotice {
-        private final CompletableFuture<Void> done = new CompletableFuture<>();
-        private volatile Registration notice = () -> {};
-
-        /** Whether the tasks that other threads sent before it have arrived, and are counted. Loop thread only. */
-        private boolean begun;
-
-        void begin() {
-            cancelTimers(true);
-            begun = true;
-            if (taskCount == 0) {
-                finish();
-            }
-        }
-
-        void finish() {
-            notice.close();
-            done.complete(null);
-        }
-
-        @Override
-        public void ended(LoopClosedException why) {
-            finish();
         }
     }
 }

@@ -42,7 +42,10 @@ final class Pipeline {
     }
 
     static Promise<@Nullable Void> run(
-            @Nullable ByteStream origin, Supplier<AsyncIterable<?>> source, ByteSink sink, @Nullable AbortSignal signal) {
+            @Nullable ByteStream origin,
+            Supplier<AsyncIterable<?>> source,
+            ByteSink sink,
+            @Nullable AbortSignal signal) {
         Pipeline pipeline = new Pipeline(origin, sink);
         pipeline.start(source, signal);
         return pipeline.result.promise();

@@ -128,8 +128,10 @@ class PipelineTest {
             sink.once(FileWriteStream.DRAIN, none -> sink.destroy());
             report(pipeline(source, sink)).thenRun(() -> report(pipeline(Values.of("x"), sink)));
         });
-        assertThat(failures).hasSize(2).allSatisfy(failure -> assertThat(failure)
-                .hasMessageContainingAll(out.toString(), "before pipeline() had written everything"));
+        assertThat(failures)
+                .hasSize(2)
+                .allSatisfy(failure -> assertThat(failure)
+                        .hasMessageContainingAll(out.toString(), "before pipeline() had written everything"));
         assertThat(source.closed).isTrue();
     }
 

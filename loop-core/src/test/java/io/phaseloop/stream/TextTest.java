@@ -63,7 +63,8 @@ class TextTest {
     @Test
     void aLineWithoutEndFailsAtTheDefaultLimit() {
         byte[] chunk = new byte[64 * 1024];
-        Values<byte[]> endless = new Values<>(Stream.generate(() -> chunk).limit(1000).toList());
+        Values<byte[]> endless =
+                new Values<>(Stream.generate(() -> chunk).limit(1000).toList());
         assertThatThrownBy(() -> read(Streams.lines(endless))).hasMessageContaining("1048576 characters");
         assertThat(endless.reads).isEqualTo(17);
     }
@@ -79,8 +80,8 @@ class TextTest {
     @Test
     void readersThatDoNotWaitForOneAnotherAreServedInOrder() {
         PhaseLoop.run(loop -> {
-            AsyncIterator<String> lines =
-                    Streams.lines(Values.<byte[]>of(bytes("a\nb"), bytes("\nc"))).asyncIterator();
+            AsyncIterator<String> lines = Streams.lines(Values.<byte[]>of(bytes("a\nb"), bytes("\nc")))
+                    .asyncIterator();
             Promise.all(List.of(lines.next(), lines.next(), lines.next(), lines.next()))
                     .thenAccept(answers -> answers.forEach(next -> log.add(next.done() ? "end" : next.value())));
         });

@@ -9,7 +9,8 @@ import io.reactivex.rxjava3.schedulers.SchedulerRunnableIntrospection;
 
 /** A task that passes through RxJava's schedule hook once, and on failure reports once and stops. */
 final class RxTask extends Task implements Disposable, SchedulerRunnableIntrospection {
-    private final Runnable hooked;
+    /** Not final, which would cost each task a fence. Scheduling publishes it, as it does the rest. */
+    private Runnable hooked;
 
     private RxTask(Runnable hooked) {
         super(hooked);

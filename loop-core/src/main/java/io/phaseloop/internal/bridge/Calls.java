@@ -19,6 +19,7 @@ import io.phaseloop.internal.thread.LoopThread;
 import io.phaseloop.spi.Admission;
 import io.phaseloop.spi.CallContext;
 import io.phaseloop.spi.CloseNotice;
+import io.phaseloop.spi.Droppable;
 import io.phaseloop.spi.PromiseCall;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -34,7 +35,8 @@ public final class Calls {
 
     private static final int NEW = 0;
     private static final int COUNTED = 1;
-    private static final int OVER = 2;
+    private static final int RETAINED = 2;
+    private static final int OVER = 3;
 
     private final LoopThread thread;
     private final LoopState state;
@@ -42,6 +44,9 @@ public final class Calls {
     private final Binder binder;
     private final CloseNotices notices;
     private final PromiseAccess promises;
+
+    /** One for all that never arrive: a stack trace for each of a million could exhaust the heap. */
+    private volatile @Nullable LoopClosedException neverArrived;
 
     public Calls(LoopThread thread, LoopState state, Binder binder, CloseNotices notices, PromiseAccess promises) {
         this.thread = thread;
@@ -85,6 +90,13 @@ public final class Calls {
         };
     }
 
+    /** Fails the call, if the task is one. For a task in the inbox of a loop that will not come to take it. */
+    public static void abandon(Runnable task) {
+        if (Binder.unbound(task) instanceof Call<?> call) {
+            call.dropped();
+        }
+    }
+
     private boolean isRefused() {
         return state.isShutdown() && !thread.inLoop();
     }
@@ -93,18 +105,19 @@ public final class Calls {
         return new AbortController(promises.loop()).signal();
     }
 
-    /** Ends exactly once: of itself, by cancellation, or because its loop can do no more for it. */
-    private abstract class Call<T extends @Nullable Object> implements Runnable, CloseNotice {
+    /**
+     * Ends exactly once: of itself, by cancellation, or because its loop can do no more for it. Until it arrives only
+     * the inbox holds it, so that callers share no lock with the loop.
+     */
+    private abstract class Call<T extends @Nullable Object> implements Droppable, CloseNotice {
         final CallContext context = binder.captureContext();
         private final @Nullable AbortSignal signal;
 
         /** Null once it has been called. Loop thread only. */
         private @Nullable Callable<? extends Promise<? extends T>> function;
 
-        /** Published by the change to {@code COUNTED}. */
+        /** Published by the change to {@code RETAINED}. */
         private @Nullable Registration notice;
-
-        private boolean missedItsTurn;
 
         // Not private, since a handle needs access to it.
         volatile int stage;
@@ -123,11 +136,8 @@ public final class Calls {
         /** Returns false if the call is over already. Counted before it is admitted, so closing cannot miss it. */
         final boolean count() {
             counts.accepted();
-            Registration added = notices.retain(this);
-            notice = added;
             boolean counted = STAGE.compareAndSet(this, NEW, COUNTED);
             if (!counted) {
-                added.close();
                 counts.arrived();
                 state.callEnded();
             }
@@ -139,6 +149,9 @@ public final class Calls {
             boolean posted = thread.offer(binder.bind(kind, context, this), Admission.CALL);
             if (!posted) {
                 counts.arrived();
+            } else if (state.abortCause() != null) {
+                // The inbox of a blocked loop may have been searched already.
+                dropped();
             }
             return posted;
         }
@@ -146,8 +159,10 @@ public final class Calls {
         /** Returns true to the one caller that may now signal the end. */
         final boolean end() {
             int before = (int) STAGE.getAndSet(this, OVER);
-            if (before == COUNTED) {
+            if (before == RETAINED) {
                 requireNonNull(notice).close();
+            }
+            if (before == COUNTED || before == RETAINED) {
                 state.callEnded();
             }
             return before != OVER;
@@ -164,7 +179,7 @@ public final class Calls {
             var task = requireNonNull(function);
             function = null;
             counts.arrived();
-            if (stage == OVER) {
+            if (!retain()) {
                 return;
             }
             try {
@@ -174,9 +189,28 @@ public final class Calls {
             } catch (Throwable failure) {
                 fail(Failures.unlessFatal(failure));
             }
-            if (missedItsTurn) {
-                thread.deliver(this::drained);
+        }
+
+        /** Returns false if the call is over. */
+        private boolean retain() {
+            Registration added = notices.retain(this);
+            notice = added;
+            boolean retained = STAGE.compareAndSet(this, COUNTED, RETAINED);
+            if (!retained) {
+                added.close();
             }
+            return retained;
+        }
+
+        @Override
+        public final boolean dropped() {
+            LoopClosedException why = neverArrived;
+            if (why == null) {
+                why = state.closedException();
+                neverArrived = why;
+            }
+            ended(why);
+            return true;
         }
 
         private void succeed(T value) {
@@ -198,13 +232,9 @@ public final class Calls {
             abortSignal(why);
         }
 
-        /** An accepted task runs, however late it arrives. */
         @Override
         public final void drained() {
-            missedItsTurn = function != null;
-            if (!missedItsTurn) {
-                ended(state.closedException());
-            }
+            ended(state.closedException());
         }
 
         @Override

@@ -3,10 +3,13 @@ package io.phaseloop.internal.closing;
 import io.phaseloop.LoopClosedException;
 import io.phaseloop.internal.Log;
 import io.phaseloop.internal.Nanos;
+import io.phaseloop.internal.bridge.Calls;
 import io.phaseloop.internal.bridge.Offloads;
 import io.phaseloop.internal.phase.Inventory;
 import io.phaseloop.internal.run.CallbackRunner;
 import io.phaseloop.internal.run.CloseNotices;
+import io.phaseloop.internal.run.ErrorPolicy;
+import io.phaseloop.internal.thread.Inbox;
 import io.phaseloop.internal.thread.LoopState;
 import io.phaseloop.internal.thread.LoopThread;
 import java.util.concurrent.CompletionStage;
@@ -23,6 +26,8 @@ public final class Ending {
 
     private final LoopThread thread;
     private final LoopState state;
+    private final Inbox inbox;
+    private final ErrorPolicy errors;
     private final CallbackRunner runner;
     private final Inventory inventory;
     private final Offloads offloads;
@@ -34,12 +39,16 @@ public final class Ending {
     public Ending(
             LoopThread thread,
             LoopState state,
+            Inbox inbox,
+            ErrorPolicy errors,
             CallbackRunner runner,
             Inventory inventory,
             Offloads offloads,
             CloseNotices notices) {
         this.thread = thread;
         this.state = state;
+        this.inbox = inbox;
+        this.errors = errors;
         this.runner = runner;
         this.inventory = inventory;
         this.offloads = offloads;
@@ -93,6 +102,7 @@ public final class Ending {
         try {
             offloads.abandon();
             notices.tellEnded();
+            inbox.forEach(task -> errors.guard(() -> Calls.abandon(task)));
         } finally {
             views.end();
             over.countDown();

@@ -132,7 +132,7 @@ public final class Engine {
         offloads = new Offloads(thread, binder, holds, errors, new Pools(options.offloadExecutor()));
         closing = new Closing(
                 thread, state, runner, time, timers, arrivingDelays, liveness, inventory, offloads, notices);
-        ending = new Ending(thread, state, runner, inventory, offloads, notices);
+        ending = new Ending(thread, state, inbox, errors, runner, inventory, offloads, notices);
         metrics = new Metrics(activity, inbox, thread, errors, offloads);
     }
 

@@ -70,7 +70,7 @@ public final class PollPhase {
         // What has arrived during a pause may count as waiting already, unless the pause has queued work that comes
         // first.
         boolean arrivalsWait = resumed && (own < completions.size() || queues.hasWorkAfterPoll());
-        int foreign = Math.min(arrivalsWait ? foreignAtPause : inbox.size(), MOST_FROM_INBOX);
+        int foreign = inbox.isEmpty() ? 0 : Math.min(arrivalsWait ? foreignAtPause : inbox.size(), MOST_FROM_INBOX);
         lastForeignCount = foreign;
         followUps.admit();
         channels.runReady();

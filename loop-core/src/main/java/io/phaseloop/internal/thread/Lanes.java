@@ -2,22 +2,17 @@ package io.phaseloop.internal.thread;
 
 import io.phaseloop.PerPhase;
 import io.phaseloop.Phase;
-import io.phaseloop.internal.Fields;
 import io.phaseloop.spi.Admission;
 import io.phaseloop.spi.Droppable;
 import io.phaseloop.spi.Lane;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the lanes of one loop. Any thread. */
+/**
+ * Makes the lanes of one loop. A task from another thread waits in the inbox alone, so sending it costs one queue. Only
+ * when the loop submits to a lane that other threads use too does it look through the inbox, once for each task.
+ */
 public final class Lanes {
-    private static final VarHandle NEWEST =
-            Fields.find(MethodHandles.lookup(), OrderedLane.class, "newest", Arrival.class);
-
     private final LoopThread thread;
     private final LoopState state;
     private final Inbox inbox;
@@ -38,16 +33,27 @@ public final class Lanes {
         this.queues = queues;
     }
 
+    /** Any thread. */
     public Lane into(Phase phase) {
         return new OrderedLane(phase == Phase.POLL, queues.get(phase));
+    }
+
+    /** Files an arrival under its lane, and returns what stands for it in the inbox. */
+    private static Runnable file(Runnable task) {
+        if (task instanceof Lane.Arrival arrival && arrival.lane() instanceof OrderedLane lane) {
+            return lane.append(arrival);
+        }
+        return task;
     }
 
     private final class OrderedLane implements Lane {
         private final boolean isPoll;
         private final Consumer<Runnable> queue;
+        private volatile boolean usedByOtherThreads;
 
-        /** Links to the older ones. Those that have arrived are always the oldest. */
-        private volatile @Nullable Arrival newest;
+        // Its arrivals that the loop has seen in the inbox. Loop thread only.
+        private @Nullable Filed oldest;
+        private @Nullable Filed newest;
 
         OrderedLane(boolean isPoll, Consumer<Runnable> queue) {
             this.isPoll = isPoll;
@@ -63,7 +69,7 @@ public final class Lanes {
                 queue.accept(task);
                 return true;
             }
-            return state.admits(admission) && enqueue(new Arrival(task, queue));
+            return send(new Hop(this, task), admission);
         }
 
         @Override
@@ -71,9 +77,11 @@ public final class Lanes {
             if (!thread.inLoop()) {
                 return false;
             }
-            Arrival last = newest;
-            if (last != null) {
-                last.run();
+            if (usedByOtherThreads && !inbox.isEmpty()) {
+                inbox.lookAhead(Lanes::file);
+                while (oldest != null) {
+                    oldest.run();
+                }
             }
             return true;
         }
@@ -84,8 +92,11 @@ public final class Lanes {
         }
 
         @Override
-        public boolean send(Runnable arrival, Admission admission) {
-            return state.admits(admission) && enqueue(new Arrival(arrival, null));
+        public boolean send(Arrival arrival, Admission admission) {
+            if (!usedByOtherThreads) {
+                usedByOtherThreads = true;
+            }
+            return state.admits(admission) && inbox.enqueue(arrival);
         }
 
         @Override
@@ -93,62 +104,75 @@ public final class Lanes {
             return delays.add(arrival, admission);
         }
 
-        private boolean enqueue(Arrival arrival) {
-            do {
-                arrival.older = newest;
-            } while (!NEWEST.compareAndSet(this, arrival.older, arrival));
-            // If the inbox refuses after the loop has caught up with it, it was accepted all the same.
-            return inbox.enqueue(arrival) || arrival.task == null;
+        Filed append(Arrival arrival) {
+            Filed filed = new Filed(this, arrival);
+            if (newest == null) {
+                oldest = filed;
+            } else {
+                newest.next = filed;
+            }
+            newest = filed;
+            return filed;
         }
     }
 
-    /** Waits in both its lane and the inbox, and arrives by whichever comes first. The lane publishes its fields. */
-    private static final class Arrival implements Droppable {
-        /** Null once it has arrived. */
-        private @Nullable Runnable task;
+    private static final class Hop implements Lane.Arrival {
+        // The inbox publishes them, so they need not be final, which would cost each task a second fence.
+        private OrderedLane lane;
+        private Runnable task;
 
-        /** Where the task goes, or null if it is run on arrival. */
-        private final @Nullable Consumer<Runnable> queue;
-
-        private @Nullable Arrival older;
-
-        Arrival(Runnable task, @Nullable Consumer<Runnable> queue) {
+        Hop(OrderedLane lane, Runnable task) {
+            this.lane = lane;
             this.task = task;
-            this.queue = queue;
+        }
+
+        @Override
+        public Lane lane() {
+            return lane;
         }
 
         @Override
         public void run() {
-            if (older != null && older.task != null) {
-                Deque<Arrival> earlier = new ArrayDeque<>();
-                for (Arrival each = older; each != null && each.task != null; each = each.older) {
-                    earlier.push(each);
-                }
-                earlier.forEach(Arrival::arrive);
-            }
-            arrive();
+            lane.post(task);
         }
 
-        private void arrive() {
-            Runnable due = take();
-            if (due != null && queue != null) {
-                queue.accept(due);
-            } else if (due != null) {
+        @Override
+        public boolean dropped() {
+            return Droppable.drop(task);
+        }
+    }
+
+    /** Waits in both its lane and the inbox, and arrives by whichever comes first. It is then its lane's oldest. */
+    private static final class Filed implements Droppable {
+        private final OrderedLane lane;
+        private Lane.@Nullable Arrival arrival;
+        private @Nullable Filed next;
+
+        Filed(OrderedLane lane, Lane.Arrival arrival) {
+            this.lane = lane;
+            this.arrival = arrival;
+        }
+
+        @Override
+        public void run() {
+            Lane.Arrival due = take();
+            if (due != null) {
                 due.run();
             }
         }
 
         @Override
         public boolean dropped() {
-            Runnable due = take();
-            return due == null || Droppable.drop(due);
+            Lane.Arrival due = take();
+            return due == null || due.dropped();
         }
 
-        private @Nullable Runnable take() {
-            Runnable due = task;
+        private Lane.@Nullable Arrival take() {
+            Lane.Arrival due = arrival;
             if (due != null) {
-                task = null;
-                older = null;
+                arrival = null;
+                lane.oldest = next;
+                lane.newest = next == null ? null : lane.newest;
             }
             return due;
         }

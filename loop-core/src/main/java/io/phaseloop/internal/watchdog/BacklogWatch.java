@@ -40,7 +40,7 @@ public final class BacklogWatch implements Inspection {
     }
 
     private void inspectInbox() {
-        if (inbox.isEmpty()) {
+        if (inbox.size() == 0) {
             warnedOfInbox = false;
         } else if (!warnedOfInbox && !inbox.hasRoom() && !state.isShutdown()) {
             warnedOfInbox = true;
