@@ -42,7 +42,9 @@ public abstract class ByteStream extends LoopStream implements AsyncIterable<byt
     private boolean flowQueued;
     private boolean refillQueued;
     private boolean endQueued;
-    private boolean pipedIntoItself;
+
+    /** Where a pipeline is copying the data, while one is. */
+    private @Nullable ByteSink destination;
 
     /** Whether the source is inside {@link #pull()}. */
     private boolean pulling;
@@ -141,7 +143,7 @@ public abstract class ByteStream extends LoopStream implements AsyncIterable<byt
 
     /** Whether a pipeline writes back what this stream reads. It will end the writing side, after its last write. */
     protected final boolean isPipedIntoItself() {
-        return pipedIntoItself;
+        return equals(destination);
     }
 
     /** Whether the source should go on reading. After false, it waits for {@link #pull()}. */
@@ -219,8 +221,17 @@ public abstract class ByteStream extends LoopStream implements AsyncIterable<byt
         return chunk;
     }
 
-    void pipedInto(ByteSink sink) {
-        pipedIntoItself = equals(sink);
+    void pipeInto(ByteSink sink) {
+        port.checkThread("pipeline");
+        if (destination != null) {
+            throw new IllegalStateException("A pipeline is already copying the " + this + " to the " + destination
+                    + ", and two would each get a part. Write to both from one reader.");
+        }
+        destination = sink;
+    }
+
+    void unpipe() {
+        destination = null;
     }
 
     /** Demand has come, from a thread whose values mean nothing to the stream. */

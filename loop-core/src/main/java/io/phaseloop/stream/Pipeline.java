@@ -5,6 +5,7 @@ import io.phaseloop.LoopClosedException;
 import io.phaseloop.Promise;
 import io.phaseloop.Registration;
 import io.phaseloop.Resolvers;
+import io.phaseloop.Settled;
 import io.phaseloop.async.AsyncIterable;
 import io.phaseloop.async.AsyncIterator;
 import io.phaseloop.async.Next;
@@ -52,6 +53,11 @@ final class Pipeline {
     }
 
     private void start(Supplier<AsyncIterable<?>> source, @Nullable AbortSignal signal) {
+        // Outside the try, so that a refusal does not destroy the stream of another pipeline.
+        if (origin != null) {
+            origin.pipeInto(sink);
+            listeners.add(origin::unpipe);
+        }
         listeners.add(sink.on(LoopStream.ERROR, this::fail));
         listeners.add(sink.on(LoopStream.CLOSE, none -> sinkClosed()));
         listeners.add(sink.on(ByteSink.DRAIN, none -> drained()));
@@ -60,7 +66,6 @@ final class Pipeline {
             if (origin != null) {
                 listeners.add(origin.on(LoopStream.ERROR, this::fail));
                 listeners.add(origin.on(LoopStream.CLOSE, none -> rejectOnceClosed()));
-                origin.pipedInto(sink);
             }
             values = source.get().asyncIterator();
             if (signal != null && signal.aborted()) {
@@ -180,8 +185,11 @@ final class Pipeline {
     }
 
     private Throwable cutShort() {
-        return port.isCut()
-                ? port.closedException()
-                : new IOException("The " + sink + " was ended or closed before pipeline() had written everything.");
+        if (port.isCut()) {
+            return port.closedException();
+        }
+        boolean peerEnded = sink instanceof ByteStream socket && socket.outcome() instanceof Settled.Fulfilled;
+        return new IOException("The " + sink + " was ended or closed before pipeline() had written everything."
+                + (peerEnded ? " Its peer has ended, which ends it too unless you use allowHalfOpen(true)." : ""));
     }
 }

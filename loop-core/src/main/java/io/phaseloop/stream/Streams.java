@@ -9,8 +9,10 @@ import io.phaseloop.Promise;
 import io.phaseloop.async.AsyncIterable;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.util.Objects;
 import java.util.concurrent.Flow;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,6 +76,8 @@ public final class Streams {
      *
      * <p>If either end fails or closes early, the source is closed, the sink is destroyed, and the promise is rejected
      * with the first failure. Meanwhile neither needs an {@code ERROR} listener.
+     *
+     * @throws IllegalStateException if another pipeline is reading the same stream
      */
     public static Promise<@Nullable Void> pipeline(AsyncIterable<?> source, ByteSink sink) {
         return copy(source, sink, null);
@@ -124,6 +128,8 @@ public final class Streams {
             @Nullable AbortSignal signal) {
         required(source, "pipeline", "source");
         required(transform, "pipeline", "transform");
-        return Pipeline.run(source, () -> transform.apply(source), required(sink, "pipeline", "sink"), signal);
+        Supplier<AsyncIterable<?>> values = () -> Objects.requireNonNull(
+                transform.apply(source), "The transform of pipeline() returned null. Return a generator.");
+        return Pipeline.run(source, values, required(sink, "pipeline", "sink"), signal);
     }
 }

@@ -5,6 +5,7 @@ import static io.phaseloop.fs.LoopFiles.createWriteStream;
 import static io.phaseloop.stream.Streams.pipeline;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.phaseloop.AbortController;
 import io.phaseloop.AbortException;
@@ -178,6 +179,44 @@ class PipelineTest {
         });
         assertThat(log).containsExactly("fulfilled, closed []");
         assertThat(Arrays.mismatch(received.toByteArray(), data)).isEqualTo(-1);
+    }
+
+    @Test
+    void aSocketThatEndsWithItsPeerPointsToHalfOpen() {
+        SubmissionPublisher<String> silent = new SubmissionPublisher<>(Runnable::run, 1);
+        PhaseLoop.run(loop -> connect(loop, peer -> report(pipeline(silent, peer))).end());
+        assertThat(failures).singleElement().asString().contains("allowHalfOpen(true)");
+    }
+
+    @Test
+    void aSecondPipelineOfOneStreamIsRefusedAndTheFirstGetsAll() {
+        PhaseLoop.run(loop -> {
+            ByteStream source = createReadStream(loop, in);
+            report(pipeline(source, createWriteStream(loop, out)));
+            try (FileWriteStream second = createWriteStream(loop, out.resolveSibling("second"))) {
+                assertThatIllegalStateException()
+                        .isThrownBy(() -> pipeline(source, second))
+                        .withMessageContainingAll("already copying", out.toString());
+            }
+        });
+        assertThat(log).containsExactly("fulfilled, closed []");
+        assertThat(out).hasBinaryContent(data);
+    }
+
+    @Test
+    void aSocketMayBePipedAgainOnceAPipelineIsDoneWithIt() {
+        PhaseLoop.run(loop -> {
+            TcpSocket client = connect(loop, peer -> peer.end("rest"));
+            pipeline(client, unread -> Values.of("first"), createWriteStream(loop, out))
+                    .thenRun(() -> report(pipeline(client, createWriteStream(loop, out))));
+        });
+        assertThat(out).hasContent("rest");
+    }
+
+    @Test
+    void aTransformThatReturnsNullIsNamed() {
+        PhaseLoop.run(loop -> report(pipeline(createReadStream(loop, in), input -> null, createWriteStream(loop, out))));
+        assertThat(failures).singleElement().asString().contains("transform of pipeline() returned null");
     }
 
     @Test
