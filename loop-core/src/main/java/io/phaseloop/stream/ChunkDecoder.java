@@ -1,5 +1,7 @@
 package io.phaseloop.stream;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
@@ -22,6 +24,10 @@ final class ChunkDecoder {
     }
 
     String decode(byte[] chunk) {
+        if (isWholeUtf8(chunk)) {
+            // Saves widening to chars and narrowing again.
+            return new String(chunk, UTF_8);
+        }
         ByteBuffer input = undecoded.hasRemaining()
                 ? ByteBuffer.allocate(undecoded.remaining() + chunk.length)
                         .put(undecoded)
@@ -39,6 +45,14 @@ final class ChunkDecoder {
         decoder.decode(undecoded, roomFor(undecoded), true);
         decoder.flush(decoded);
         return decoded.flip().toString();
+    }
+
+    /** No character of UTF-8 goes on after an ASCII byte. */
+    private boolean isWholeUtf8(byte[] chunk) {
+        return decoder.charset().equals(UTF_8)
+                && !undecoded.hasRemaining()
+                && chunk.length > 0
+                && chunk[chunk.length - 1] >= 0;
     }
 
     private CharBuffer roomFor(ByteBuffer input) {
