@@ -26,7 +26,8 @@ class ClosedSocketTest {
     @Test
     void itsSubscriptionsCompleteAndItIsGarbageWithItsWaits() throws IOException {
         try (PhaseLoop loop = PhaseLoop.start()) {
-            int port = onLoop(loop, () -> new TcpServer(loop, this::serve).listen(0).port());
+            int port = onLoop(
+                    loop, () -> new TcpServer(loop, this::serve).listen(0).port());
             try (SocketChannel client = Loopback.blockingClient(port)) {
                 assertThat(Channels.newInputStream(client).readAllBytes()).hasSize(2);
             }

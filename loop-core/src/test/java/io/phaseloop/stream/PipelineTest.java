@@ -184,7 +184,8 @@ class PipelineTest {
     @Test
     void aSocketThatEndsWithItsPeerPointsToHalfOpen() {
         SubmissionPublisher<String> silent = new SubmissionPublisher<>(Runnable::run, 1);
-        PhaseLoop.run(loop -> connect(loop, peer -> report(pipeline(silent, peer))).end());
+        PhaseLoop.run(loop ->
+                connect(loop, peer -> report(pipeline(silent, peer))).end());
         assertThat(failures).singleElement().asString().contains("allowHalfOpen(true)");
     }
 
@@ -215,7 +216,8 @@ class PipelineTest {
 
     @Test
     void aTransformThatReturnsNullIsNamed() {
-        PhaseLoop.run(loop -> report(pipeline(createReadStream(loop, in), input -> null, createWriteStream(loop, out))));
+        PhaseLoop.run(
+                loop -> report(pipeline(createReadStream(loop, in), input -> null, createWriteStream(loop, out))));
         assertThat(failures).singleElement().asString().contains("transform of pipeline() returned null");
     }
 
