@@ -97,7 +97,7 @@ public final class FileWriteStream extends LoopStream implements ByteSink {
 
     @Override
     protected void loopClosing() {
-        side.closeAfterLastWords();
+        side.closeAtEndOfTurn();
     }
 
     @Override

@@ -252,7 +252,7 @@ public final class TcpSocket extends ByteStream implements ByteSink {
             destroy();
         } else {
             receiver.discardFromNowOn();
-            sender.side.closeAfterLastWords();
+            sender.side.closeAtEndOfTurn();
         }
     }
 

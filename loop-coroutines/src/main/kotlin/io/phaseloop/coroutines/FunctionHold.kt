@@ -50,7 +50,7 @@ internal class FunctionHold(
         while (job != null && job !== body && isBlockOnLoop(job)) job = job.parent
         if (job !== body || !owner.loop.inLoop()) return false
         awaiting = caller
-        letGoOnceAlone()
+        releaseAfterChildren()
         return true
     }
 
@@ -85,13 +85,13 @@ internal class FunctionHold(
     private fun isBlockOnLoop(job: Job): Boolean =
         job is CoroutineStackFrame && job is CoroutineScope && job.coroutineContext.dispatcherOf(owner.loop) != null
 
-    private fun letGoOnceAlone() {
+    private fun releaseAfterChildren() {
         val child = runningChild(awaiting ?: return, null)
         childWatch?.dispose()
         if (child == null) {
             setBusy(false)
         } else {
-            childWatch = child.invokeOnCompletion { owner.port.runOrDeliver(::letGoOnceAlone) }
+            childWatch = child.invokeOnCompletion { owner.port.runOrDeliver(::releaseAfterChildren) }
         }
     }
 

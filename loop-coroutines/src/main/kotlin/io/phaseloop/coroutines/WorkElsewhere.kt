@@ -36,18 +36,19 @@ internal class WorkElsewhere(
         val unseen = roots().toCollection(ArrayDeque())
         while (unseen.isNotEmpty()) {
             val job = unseen.removeLast()
-            if (isAway(job)) return job
+            if (runsElsewhere(job)) return job
             unseen += job.children
         }
         return null
     }
 
     /** The loop knows of its offloads, and of their delays, without being told. */
-    private fun isAway(job: Job): Boolean {
+    private fun runsElsewhere(job: Job): Boolean {
         val context = (job as? CoroutineScope)?.coroutineContext ?: return false
-        val isAtHome = context.dispatcherOf(owner.loop) != null || context[ContinuationInterceptor] === owner.offload
+        val usesOwnDispatcher =
+            context.dispatcherOf(owner.loop) != null || context[ContinuationInterceptor] === owner.offload
         val hasStarted = job.isActive || job.isCancelled
-        return !isAtHome && hasStarted && !job.isCompleted && owner.owns(context)
+        return !usesOwnDispatcher && hasStarted && !job.isCompleted && owner.owns(context)
     }
 
     /** Returns whether this visit is counted, as a flag to clear: the library may restore one state twice. */

@@ -43,7 +43,9 @@ class BridgeTest {
         }
     }
 
-    /** Off the loop, `await` goes through a future, which the library reads one way if it is done and another if not. */
+    /**
+     * Off the loop, `await` goes through a future, which the library reads one way if it is done and another if not.
+     */
     @Test
     fun abortKeepsItsTypeOffTheLoop() {
         PhaseLoop.start().use { loop ->

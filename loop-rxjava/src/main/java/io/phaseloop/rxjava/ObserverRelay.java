@@ -17,11 +17,11 @@ abstract class ObserverRelay<T> extends Relay<T> implements Disposable {
     }
 
     /** Calls the observer's {@code onSubscribe}. */
-    abstract void introduce();
+    abstract void callOnSubscribe();
 
     public final void onSubscribe(Disposable subscription) {
         source = subscription;
-        introduce();
+        callOnSubscribe();
         begin();
     }
 
@@ -59,7 +59,7 @@ abstract class ObserverRelay<T> extends Relay<T> implements Disposable {
         }
 
         @Override
-        void introduce() {
+        void callOnSubscribe() {
             observer.onSubscribe(this);
         }
 
@@ -89,7 +89,7 @@ abstract class ObserverRelay<T> extends Relay<T> implements Disposable {
         }
 
         @Override
-        void introduce() {
+        void callOnSubscribe() {
             observer.onSubscribe(this);
         }
 

@@ -73,7 +73,7 @@ public final class Closing {
 
     /** Any thread. */
     public void shutdownNow() {
-        boolean first = state.hurry();
+        boolean first = state.skipFirstStage();
         state.shutDown();
         if (first) {
             takeUp(this::cutAndInterrupt);
@@ -181,7 +181,7 @@ public final class Closing {
             } else if (drain != runner.drainCount() || !runner.isDraining()) {
                 drain = runner.drainCount();
                 callbacks = 0;
-            } else if (++callbacks == Waiters.PATIENCE) {
+            } else if (++callbacks == Waiters.MOST_CALLBACKS_WAITED) {
                 runner.interject(Closing.this::cutAndInterrupt);
             }
         }

@@ -13,7 +13,7 @@ import io.phaseloop.internal.thread.LoopState;
  */
 final class Waiters {
     /** How many callbacks may pass before work that does not end is no longer waited for. */
-    static final int PATIENCE = 4096;
+    static final int MOST_CALLBACKS_WAITED = 4096;
 
     private final LoopState state;
     private final CallbackRunner runner;
@@ -23,7 +23,7 @@ final class Waiters {
     private int callbacksSinceRelease;
 
     /** Once half of the time that the cut left has passed, the rest go without waiting for one another. */
-    private long hurryNanos = Nanos.NEVER;
+    private long releaseAllNanos = Nanos.NEVER;
 
     Waiters(LoopState state, CallbackRunner runner, Liveness liveness, CloseNotices notices) {
         this.state = state;
@@ -42,9 +42,9 @@ final class Waiters {
     /** What the loop runs between any two callbacks after the cut, since it may never be idle. */
     Runnable releaseDespiteEndlessWork() {
         long now = Nanos.now();
-        hurryNanos = Math.min(hurryNanos, now + (state.abortDeadlineNanos() - now) / 2);
+        releaseAllNanos = Math.min(releaseAllNanos, now + (state.abortDeadlineNanos() - now) / 2);
         return () -> {
-            boolean due = ++callbacksSinceRelease > PATIENCE || Nanos.now() >= hurryNanos;
+            boolean due = ++callbacksSinceRelease > MOST_CALLBACKS_WAITED || Nanos.now() >= releaseAllNanos;
             if (due && state.isCut() && notices.hasUndrained()) {
                 callbacksSinceRelease = 0;
                 runner.interject(this::releaseNext);

@@ -194,7 +194,7 @@ public final class Engine {
             if (paused) {
                 return false;
             }
-            if (!liveness.isAlive() && !liveness.isResting()) {
+            if (!liveness.isAlive() && !liveness.isIdleAfterBeforeExit()) {
                 lookForMoreWork();
             }
         }

@@ -90,7 +90,7 @@ public final class Liveness {
     }
 
     /** Whether the loop is between its beforeExit and any new work. Closing has its own steps to take even so. */
-    public boolean isResting() {
+    public boolean isIdleAfterBeforeExit() {
         return dry && !state.isClosing();
     }
 

@@ -141,15 +141,15 @@ public final class VirtualPace implements Pace {
             if (goal.awaited() != null && goal.isReached()) {
                 return false;
             }
-            checkPatience(waitedNanos + System.nanoTime() - start);
+            checkRealTimeLimit(waitedNanos + System.nanoTime() - start);
         }
         waitedNanos += System.nanoTime() - start;
-        checkPatience(waitedNanos);
+        checkRealTimeLimit(waitedNanos);
         return true;
     }
 
     /** The limit is for the whole advance, or a trickle of arrivals would keep it waiting for ever. */
-    private void checkPatience(long waited) {
+    private void checkRealTimeLimit(long waited) {
         long spent = clock.followsRealTime() ? clock.nanoTime() - startNanos - Math.max(0, goal.askedNanos()) : waited;
         if (spent > Nanos.of(realTimeLimit)) {
             failWaitingFor(Objects.requireNonNullElse(goal.awaited(), "the next timer"));
@@ -175,7 +175,7 @@ public final class VirtualPace implements Pace {
         }
         lastPollNanos = clock.nanoTime();
         if (clock.followsRealTime()) {
-            checkPatience(waitedNanos);
+            checkRealTimeLimit(waitedNanos);
         }
         if (++iterationsWithoutProgress == iterationLimit - ITERATIONS_OF_WARNING) {
             nearsLimit.run();

@@ -30,7 +30,7 @@ public final class LoopState {
 
     // Written under the lock.
     private volatile Stage stage = Stage.OPEN;
-    private volatile boolean hurried;
+    private volatile boolean firstStageSkipped;
     private volatile long shutdownNanos = Nanos.NEVER;
     private volatile @Nullable LoopClosedException cutException;
     private volatile @Nullable Throwable abortCause;
@@ -68,7 +68,7 @@ public final class LoopState {
         Stage now = stage;
         // In this order, since a delay is counted before it stops arriving.
         return now != Stage.CUT
-                && !hurried
+                && !firstStageSkipped
                 && (calls.outstanding() > 0 || (now == Stage.SHUT_DOWN && delaysArriving) || hasDelays());
     }
 
@@ -98,9 +98,9 @@ public final class LoopState {
     }
 
     /** Gives up the first stage of closing. Returns whether this call did that. */
-    public synchronized boolean hurry() {
-        boolean first = !hurried;
-        hurried = true;
+    public synchronized boolean skipFirstStage() {
+        boolean first = !firstStageSkipped;
+        firstStageSkipped = true;
         return first;
     }
 

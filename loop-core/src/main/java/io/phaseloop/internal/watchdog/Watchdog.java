@@ -22,7 +22,7 @@ public final class Watchdog {
 
     public static synchronized void watch(List<Inspection> inspections) {
         if (thread == null) {
-            Thread started = Daemons.newThread("phaseloop-watchdog", Watchdog::patrol);
+            Thread started = Daemons.newThread("phaseloop-watchdog", Watchdog::inspectWhileAnyLoopRuns);
             started.start();
             thread = started;
         }
@@ -38,7 +38,7 @@ public final class Watchdog {
         watches.remove(inspections);
     }
 
-    private static void patrol() {
+    private static void inspectWhileAnyLoopRuns() {
         // The first nap also lets short-lived loops, one after another, share a thread.
         for (long nap = LONGEST_NAP_NANOS; nap > 0; nap = inspectAll()) {
             Thread.interrupted();

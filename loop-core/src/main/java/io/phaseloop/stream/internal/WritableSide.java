@@ -102,7 +102,7 @@ public final class WritableSide {
     }
 
     /** The loop has cut its waits short. The finally blocks that this sets off have the rest of the turn to write. */
-    public void closeAfterLastWords() {
+    public void closeAtEndOfTurn() {
         stream.loop().queueCloseCallback(this::closeWhenSent);
     }
 
