@@ -64,7 +64,8 @@ class RecordPatternsTest {
                     }
                 }
                 """.formatted(body);
-        Classes classes = Compilation.withProcessor(folder, Map.of("Main", source)).classes();
+        Classes classes =
+                Compilation.withProcessor(folder, Map.of("Main", source)).classes();
         return Classes.invoke(classes.loader().loadClass("Main").getMethod("run"));
     }
 }

@@ -62,8 +62,7 @@ class SetUpTest {
     void agentWeavesClassesAsTheyLoad() throws Exception {
         Path classes = Compilation.plain(folder, APP).output();
 
-        assertThat(ChildJvm.runWithAgent(folder, classes, "app.Main"))
-                .isEqualTo("woven");
+        assertThat(ChildJvm.runWithAgent(folder, classes, "app.Main")).isEqualTo("woven");
     }
 
     @Test

@@ -109,22 +109,24 @@ class MemoryTest extends OnLoop {
 
         public static void main(String[] args) {
             // On a busy machine the watchdog would print its warning among the results.
-            PhaseLoop.builder().stallThreshold(Duration.ofHours(1)).run(loop -> async(() -> {
-                int turns = 0;
-                while (turns < TURNS) {
-                    turns += await(async(() -> await(Promise.resolve(1))));
-                }
-                AsyncGenerator<Integer> ones = generator(out -> {
-                    for (int i = 0; i < TURNS; i++) {
-                        out.yield(1);
-                    }
-                });
-                int values = 0;
-                for (int one : forAwait(ones)) {
-                    values += one;
-                }
-                System.out.println(turns + " turns, " + values + " values");
-            }));
+            PhaseLoop.builder()
+                    .stallThreshold(Duration.ofHours(1))
+                    .run(loop -> async(() -> {
+                        int turns = 0;
+                        while (turns < TURNS) {
+                            turns += await(async(() -> await(Promise.resolve(1))));
+                        }
+                        AsyncGenerator<Integer> ones = generator(out -> {
+                            for (int i = 0; i < TURNS; i++) {
+                                out.yield(1);
+                            }
+                        });
+                        int values = 0;
+                        for (int one : forAwait(ones)) {
+                            values += one;
+                        }
+                        System.out.println(turns + " turns, " + values + " values");
+                    }));
         }
     }
 }
