@@ -91,8 +91,8 @@ class PortingPageTest {
         var printed = Printed.by(() -> {
             // snippet
             PhaseLoop.run(loop -> async(() -> {
-                List<String> pages = await(Promise.all(urls.stream().map(this::fetchWithRetries).toList()));
-                for (String page : pages) System.out.println(page);
+                var requests = urls.stream().map(this::fetchWithRetries).toList();
+                for (String page : await(Promise.all(requests))) System.out.println(page);
             }));
             // end snippet
         });
