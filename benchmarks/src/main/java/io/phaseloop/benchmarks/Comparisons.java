@@ -157,6 +157,8 @@ final class Comparisons {
         row("HTTP by Reactor Netty, 1 connection", "Http.request", 1).against("hopping to a loop", "hop", 1.8);
         row("HTTP by Reactor Netty, 64 connections", "Http.request", 64)
                 .against("on a thread of its own", "reactor-netty", 0.95);
+        new Row("HTTP by Reactor Netty, no promise, 64 conn.", new Jmh("Http.request", "no-promise", 64))
+                .against("on a thread of its own", "reactor-netty", 0.95);
         new Row("HTTP by a Netty handler, 64 connections", new Jmh("Http.request", "handler", 64))
                 .against("Node", "node", 2);
         row("TCP in 64 KiB writes, per KiB", "ByteStreams.tcpTransfer", 64).againstNode("tcpTransfer", 1.3);

@@ -20,7 +20,7 @@ public class Http {
     private static final ByteBuffer END = US_ASCII.encode("\r\n\r\n" + HttpServers.ANSWER);
 
     /** An HTTP stack takes the compiler far longer than the usual iterations of warm-up. */
-    private static final int WARM_UP_ROUNDS = 60;
+    private static final long WARM_UP_NANOS = 5_000_000_000L;
 
     @Param("phaseloop")
     public String subject;
@@ -33,7 +33,8 @@ public class Http {
     @Setup
     public void connect() throws IOException {
         client = new RoundTrips(HttpServers.start(subject), size, REQUEST, Http::isWhole);
-        for (int round = 0; round < WARM_UP_ROUNDS; round++) {
+        long start = System.nanoTime();
+        while (System.nanoTime() - start < WARM_UP_NANOS) {
             client.run();
         }
     }

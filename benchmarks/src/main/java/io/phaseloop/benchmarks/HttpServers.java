@@ -21,11 +21,12 @@ import io.phaseloop.netty.NettyLoop;
 import io.phaseloop.reactor.ReactorLoop;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.server.HttpServer;
 
-/** HTTP servers with one I/O thread. All that have promises make each answer with one. */
+/** HTTP servers with one I/O thread. All but {@code reactor-netty} and {@code no-promise} answer from a promise. */
 final class HttpServers {
     static final String ANSWER = "hello";
 
@@ -33,7 +34,8 @@ final class HttpServers {
 
     static Server start(String name) throws IOException {
         return switch (name) {
-            case "phaseloop" -> reactorNettyOnALoop();
+            case "phaseloop" -> reactorNettyOnALoop(HttpServers::promised);
+            case "no-promise" -> reactorNettyOnALoop(loop -> Mono.just(ANSWER));
             case "hop" -> reactorNettyHoppingToALoop();
             case "reactor-netty" -> reactorNettyAlone();
             case "handler" -> handlerOnALoop();
@@ -42,9 +44,9 @@ final class HttpServers {
         };
     }
 
-    private static Server reactorNettyOnALoop() {
+    private static Server reactorNettyOnALoop(Function<PhaseLoop, Mono<String>> answer) {
         PhaseLoop loop = startLoop();
-        return new Server(reactorNetty(NettyLoop.group(loop), () -> promised(loop)), loop::close);
+        return new Server(reactorNetty(NettyLoop.group(loop), () -> answer.apply(loop)), loop::close);
     }
 
     private static Server reactorNettyHoppingToALoop() {
