@@ -19,6 +19,7 @@ open module io.phaseloop.spring {
     requires static org.junit.jupiter.api;
     requires static reactor.netty.core;
     requires static spring.boot.health;
+    requires static spring.boot.web.server;
     requires static spring.test;
     requires static spring.web;
 

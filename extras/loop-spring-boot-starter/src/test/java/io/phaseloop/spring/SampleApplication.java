@@ -6,6 +6,7 @@ import io.phaseloop.PhaseLoop;
 import io.phaseloop.Promise;
 import io.phaseloop.reactor.ReactorLoop;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.http.server.reactive.ServerHttpRequest;
@@ -21,6 +22,7 @@ import reactor.core.publisher.Mono;
 class SampleApplication {
     final CompletableFuture<Void> slowBegan = new CompletableFuture<>();
     final CompletableFuture<String> slowAnswer = new CompletableFuture<>();
+    final AtomicInteger napsBegun = new AtomicInteger();
 
     private final PhaseLoops loops;
     private final WebClient client;
@@ -69,6 +71,13 @@ class SampleApplication {
             return Promise.from(slowAnswer)
                     .then(text -> text + ", closing: " + loops.nearest().isShutdown());
         });
+    }
+
+    /** Naps differ in length, so that those of several clients always overlap. */
+    @GetMapping("/nap")
+    Mono<Void> nap() {
+        PhaseLoop loop = loops.nearest();
+        return ReactorLoop.fromPromise(loop, () -> loop.sleep(10 + napsBegun.incrementAndGet() % 20));
     }
 
     static Mono<String> get(int port, String path) {

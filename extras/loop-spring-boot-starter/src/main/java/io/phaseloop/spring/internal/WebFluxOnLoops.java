@@ -23,6 +23,11 @@ final class WebFluxOnLoops {
         return factory;
     }
 
+    @Bean
+    static LastRequests phaseLoopLastRequests() {
+        return new LastRequests();
+    }
+
     private static final class Resources implements LoopResources {
         private final EventLoopGroup inTurn;
         private final EventLoopGroup callersOwn;
