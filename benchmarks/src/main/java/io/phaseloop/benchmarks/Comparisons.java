@@ -22,6 +22,7 @@ final class Comparisons {
         table.tasks();
         table.timers();
         table.threads();
+        table.crossings();
         table.promises();
         table.operators("Reactor", "Operators.reactor");
         table.operators("RxJava", "Operators.rx");
@@ -90,6 +91,18 @@ final class Comparisons {
         new Row("ping-pong, spinning", new Jmh("Tasks.pingPong", "spinning", 1))
                 .against(NETTY, "netty", 5)
                 .against(ACTIVEJ, "activej", 5);
+    }
+
+    private void crossings() {
+        String pushed = " emitOn, pushed from another thread";
+        String pulled = " emitOn, pulled from another thread";
+        row("Reactor" + pushed, "Crossings.reactorPushed", 10_000).against("publishOn on Netty", "netty", LEVEL);
+        row("Reactor" + pulled, "Crossings.reactorPulled", 1).against("publishOn on Netty", "netty", LEVEL);
+        row("RxJava" + pushed, "Crossings.rxPushed", 10_000).against("observeOn on Netty", "netty", LEVEL);
+        row("RxJava" + pulled, "Crossings.rxPulled", 1).against("observeOn on Netty", "netty", LEVEL);
+        row("Kotlin" + pulled, "Crossings.flowPulled", 1).against("flowOn to Netty", "netty", LEVEL);
+        row("coroutine launch from another thread", "Crossings.launches", 10_000)
+                .against("dispatcher on Netty", "netty", LEVEL);
     }
 
     private void promises() {
