@@ -69,7 +69,8 @@
     <maven.install.skip>${unpublished}</maven.install.skip>
     <maven.deploy.skip>${unpublished}</maven.deploy.skip>
     <failOnWarning>true</failOnWarning>
-    <reads.class-path/>
+    <!-- A module sets it to let javac and Javadoc read source that stays out of its jar. -->
+    <compile-only/>
   </properties>
 
   <dependencyManagement>
@@ -310,7 +311,8 @@
             <execution>
               <id>default-compile</id>
               <configuration>
-                <compilerArgument>${reads.class-path}</compilerArgument>
+                <compilerArgument>${compile-only}</compilerArgument>
+                <implicit>none</implicit>
               </configuration>
             </execution>
             <execution>
@@ -491,7 +493,7 @@
               <failOnWarnings>true</failOnWarnings>
               <detectOfflineLinks>false</detectOfflineLinks>
               <quiet>true</quiet>
-              <additionalJOption>${reads.class-path}</additionalJOption>
+              <additionalJOption>${compile-only}</additionalJOption>
             </configuration>
             <executions>
               <execution>

@@ -14,8 +14,7 @@
   <description>An event loop that runs callbacks in Node.js's order, with a scheduler for each phase.</description>
 
   <properties>
-    <!-- Lets the compiler and Javadoc see kotlin-stdlib, which is no part of the module. -->
-    <reads.class-path>--add-reads=io.phaseloop=ALL-UNNAMED</reads.class-path>
+    <compile-only>--patch-module=io.phaseloop=${config.directory}/compile-only</compile-only>
     <!-- Lincheck attaches an agent, and would warn of each lambda that it cannot look into. -->
     <argLine>-XX:+EnableDynamicAgentLoading -Dlincheck.logLevel=ERROR</argLine>
   </properties>
@@ -28,13 +27,6 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-    </dependency>
-    <!-- For one annotation, which only Kotlin's compiler reads. Users and the run time do not need it. -->
-    <dependency>
-      <groupId>org.jetbrains.kotlin</groupId>
-      <artifactId>kotlin-stdlib</artifactId>
-      <scope>provided</scope>
-      <optional>true</optional>
     </dependency>
 
     <dependency>

@@ -14,8 +14,7 @@
   <description>A Project Reactor scheduler for each phase of a Phaseloop event loop.</description>
 
   <properties>
-    <!-- Lets the compiler and Javadoc see kotlin-stdlib, which is no part of the module. -->
-    <reads.class-path>--add-reads=io.phaseloop.reactor=ALL-UNNAMED</reads.class-path>
+    <compile-only>--patch-module=io.phaseloop.reactor=${config.directory}/compile-only</compile-only>
   </properties>
 
   <dependencies>
@@ -30,13 +29,6 @@
     <dependency>
       <groupId>io.projectreactor</groupId>
       <artifactId>reactor-test</artifactId>
-      <optional>true</optional>
-    </dependency>
-    <!-- For one annotation, which only Kotlin's compiler reads. Users and the run time do not need it. -->
-    <dependency>
-      <groupId>org.jetbrains.kotlin</groupId>
-      <artifactId>kotlin-stdlib</artifactId>
-      <scope>provided</scope>
       <optional>true</optional>
     </dependency>
 

@@ -14,8 +14,7 @@
   <description>An RxJava 3 scheduler for each phase of a Phaseloop event loop.</description>
 
   <properties>
-    <!-- Lets the compiler and Javadoc see kotlin-stdlib, which is no part of the module. -->
-    <reads.class-path>--add-reads=io.phaseloop.rxjava=ALL-UNNAMED</reads.class-path>
+    <compile-only>--patch-module=io.phaseloop.rxjava=${config.directory}/compile-only</compile-only>
   </properties>
 
   <dependencies>
@@ -26,13 +25,6 @@
     <dependency>
       <groupId>io.reactivex.rxjava3</groupId>
       <artifactId>rxjava</artifactId>
-    </dependency>
-    <!-- For one annotation, which only Kotlin's compiler reads. Users and the run time do not need it. -->
-    <dependency>
-      <groupId>org.jetbrains.kotlin</groupId>
-      <artifactId>kotlin-stdlib</artifactId>
-      <scope>provided</scope>
-      <optional>true</optional>
     </dependency>
 
     <dependency>
