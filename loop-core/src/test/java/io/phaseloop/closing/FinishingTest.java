@@ -187,6 +187,22 @@ class FinishingTest extends PortFixture {
     }
 
     @Test
+    void cleaningUpAfterALateCutDoesNotWaitForTheLogger() {
+        try (Warnings warnings = new Warnings()) {
+            CompletableFuture<Integer> loggedBeforeCleanUp = new CompletableFuture<>();
+            var unused = loop.submit(() -> Promise.from(new CompletableFuture<Object>())
+                    .andFinally(() -> loggedBeforeCleanUp.complete(warnings.about(loop).size())));
+            loop.shutdown();
+            driver.runUntilIdle();
+            Internals.passCutDeadline(loop);
+            driver.runUntilIdle();
+
+            assertThat(loggedBeforeCleanUp).isCompletedWithValue(0);
+            assertThat(warnings.about(loop)).hasSize(1);
+        }
+    }
+
+    @Test
     void atFourFifthsOfTheGracePeriodTheCutComesAndTheLogNamesWhatHeldIt() {
         CompletableFuture<Object> never = new CompletableFuture<>();
         CompletableFuture<Object> call = loop.submit(() -> Promise.from(never));

@@ -18,6 +18,7 @@ import io.phaseloop.internal.thread.LoopThread;
 import io.phaseloop.internal.timer.Timers;
 import io.phaseloop.spi.Droppable;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The two stages of closing. In the first the loop runs as usual, for as long as {@link Liveness} finds something to
@@ -39,6 +40,9 @@ public final class Closing {
     private final AtomicBoolean overdue = new AtomicBoolean();
     private boolean interrupted;
     private int unnotifiedDelays;
+
+    /** Logged at the end: a logger that has yet to start could use up the time that is left for cleaning up. */
+    private @Nullable String lateCutWarning;
 
     public Closing(
             LoopThread thread,
@@ -107,7 +111,10 @@ public final class Closing {
     }
 
     /** Once the loop has ended. */
-    public void logUnnotifiedDelays() {
+    public void logLosses() {
+        if (lateCutWarning != null) {
+            Log.warn(lateCutWarning);
+        }
         if (unnotifiedDelays > 0) {
             Log.warn("Closing " + state + " cancelled " + unnotifiedDelays
                     + " delayed or periodic scheduler task(s). Operators that were waiting on them hear nothing:"
@@ -155,10 +162,10 @@ public final class Closing {
 
     private void cutLate() {
         if (!state.isCut()) {
-            Log.warn("Closing " + state + " has used four fifths of its grace period of "
-                    + state.gracePeriod().toMillis() + " ms, and cuts short what is left. It was held by "
+            lateCutWarning = "Closing " + state + " has used four fifths of its grace period of "
+                    + state.gracePeriod().toMillis() + " ms, and has cut short what was left. It was held by "
                     + state.calls().outstanding() + " unfinished call(s), " + inventory.describeQueued() + ". "
-                    + inventory.describeActive() + "End that work sooner, or raise closeGracePeriod().");
+                    + inventory.describeActive() + "End that work sooner, or raise closeGracePeriod().";
             cut();
         }
     }

@@ -264,7 +264,7 @@ public final class Engine {
                 channels.runLastWork(state.windDownNanos());
             }
             channels.close();
-            closing.logUnnotifiedDelays();
+            closing.logLosses();
         } finally {
             ending.announce();
         }
