@@ -1,5 +1,6 @@
 package io.phaseloop.spi;
 
+import io.phaseloop.internal.PaddedCounter;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -12,6 +13,9 @@ public abstract class DemandRelay<T> extends Relay<T> {
     /** How far {@code emitOn} requests ahead unless it is told otherwise. */
     public static final int DEFAULT_PREFETCH = 256;
 
+    /** Asking again this soon lets a source on another thread wake before the loop has run out. */
+    private static final int LARGEST_REFILL = 64;
+
     private final int refill;
 
     /** Requested by the subscriber, and not yet from the source. */
@@ -23,13 +27,13 @@ public abstract class DemandRelay<T> extends Relay<T> {
     private final AtomicInteger forwarding = new AtomicInteger(1);
 
     /** Loop thread only. */
-    private int deliveredSinceRefill;
+    private final PaddedCounter deliveredSinceRefill = new PaddedCounter();
 
     /** Made on the subscribing thread. */
     protected DemandRelay(Worker scheduler, int prefetch) {
         super(scheduler, prefetch);
         this.room = new AtomicInteger(prefetch);
-        this.refill = prefetch - prefetch / 4;
+        this.refill = Math.min(prefetch - prefetch / 4, LARGEST_REFILL);
     }
 
     /** Requests from the source. Called on any thread, one call at a time. */
@@ -53,8 +57,8 @@ public abstract class DemandRelay<T> extends Relay<T> {
 
     @Override
     final void delivered() {
-        if (++deliveredSinceRefill == refill) {
-            deliveredSinceRefill = 0;
+        if (deliveredSinceRefill.addAndGetPlain(1) == refill) {
+            deliveredSinceRefill.addAndGetPlain(-refill);
             room.addAndGet(refill);
             forward();
         }

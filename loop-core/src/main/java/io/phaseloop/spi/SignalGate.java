@@ -1,6 +1,6 @@
 package io.phaseloop.spi;
 
-import java.util.concurrent.atomic.AtomicInteger;
+import io.phaseloop.internal.PaddedCounter;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SignalGate {
     /** Counts the sender while it is inside, and the last signal from its arrival on. */
-    private final AtomicInteger occupants = new AtomicInteger();
+    private final PaddedCounter occupants = new PaddedCounter();
 
     private final AtomicReference<@Nullable Runnable> last = new AtomicReference<>();
 
@@ -27,7 +27,7 @@ public final class SignalGate {
 
     /** Runs the last signal if it has come since {@link #enter}. */
     public void leave() {
-        Runnable waiting = occupants.decrementAndGet() == 0 ? null : last.get();
+        Runnable waiting = occupants.addAndGet(-1) == 0 ? null : last.get();
         if (waiting != null) {
             waiting.run();
         }
@@ -36,7 +36,7 @@ public final class SignalGate {
     /** Runs the last signal now, or leaves it to the sender. Only the first call counts, and returns true. */
     public boolean close(Runnable lastSignal) {
         boolean first = last.compareAndSet(null, lastSignal);
-        if (first && occupants.getAndIncrement() == 0) {
+        if (first && occupants.addAndGet(1) == 1) {
             lastSignal.run();
         }
         return first;

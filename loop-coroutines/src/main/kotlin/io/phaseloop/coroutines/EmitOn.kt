@@ -3,23 +3,25 @@ package io.phaseloop.coroutines
 import io.phaseloop.LoopClosedException
 import io.phaseloop.spi.Arguments
 import io.phaseloop.spi.CloseNotice
+import kotlin.coroutines.Continuation
 import kotlin.coroutines.ContinuationInterceptor
 import kotlin.coroutines.CoroutineContext
-import kotlinx.coroutines.CancellableContinuation
+import kotlin.coroutines.intrinsics.COROUTINE_SUSPENDED
+import kotlin.coroutines.intrinsics.suspendCoroutineUninterceptedOrReturn
 import kotlinx.coroutines.CancellationException
 import kotlinx.coroutines.CoroutineDispatcher
 import kotlinx.coroutines.CoroutineStart
-import kotlinx.coroutines.ExperimentalCoroutinesApi
 import kotlinx.coroutines.Job
 import kotlinx.coroutines.cancel
 import kotlinx.coroutines.coroutineScope
 import kotlinx.coroutines.currentCoroutineContext
+import kotlinx.coroutines.ensureActive
 import kotlinx.coroutines.flow.Flow
 import kotlinx.coroutines.flow.FlowCollector
 import kotlinx.coroutines.flow.flow
 import kotlinx.coroutines.isActive
+import kotlinx.coroutines.job
 import kotlinx.coroutines.launch
-import kotlinx.coroutines.suspendCancellableCoroutine
 import kotlinx.coroutines.sync.Semaphore
 import kotlinx.coroutines.yield
 
@@ -67,7 +69,9 @@ private class Relay<T>(
 
     /** Signals whose callbacks found the collector busy. */
     private val missed = ArrayDeque<Any?>()
-    private var idleCollector: CancellableContinuation<Any?>? = null
+
+    /** It does not listen for cancellation, which would cost each element: the producer does, and always wakes it. */
+    private var idleCollector: Continuation<Any?>? = null
     @Volatile private var collector: CoroutineContext? = null
     private var producer: Job? = null
     private var cutShortBy: LoopClosedException? = null
@@ -82,7 +86,7 @@ private class Relay<T>(
             // Before the upstream runs, since the loop tells the newest first.
             own.port.onClose(this@Relay).use {
                 producer = launch(start = CoroutineStart.UNDISPATCHED) { produce(upstream, collection) }
-                consume(downstream)
+                consume(downstream, collection.job)
             }
         }
         end.failure?.let { throw it }
@@ -111,32 +115,45 @@ private class Relay<T>(
         }
         // A failure travels as a signal, to stay behind the elements.
         val failure = result.exceptionOrNull()?.let { if (it is CancellationException) cutShortBy ?: it else it }
-        if (collection.isActive) send(End(failure), collection) else result.getOrThrow()
+        if (collection.isActive) {
+            send(End(failure), collection)
+        } else {
+            own.dispatch(collection) { arrive(End(failure)) }
+            result.getOrThrow()
+        }
     }
 
-    private suspend fun consume(downstream: FlowCollector<T>): End {
+    private suspend fun consume(
+        downstream: FlowCollector<T>,
+        collection: Job,
+    ): End {
         while (true) {
+            collection.ensureActive()
             val signal = receive()
+            collection.ensureActive()
             if (signal is End) return signal
             @Suppress("UNCHECKED_CAST") downstream.emit(signal as T)
             room.release()
         }
     }
 
-    @OptIn(ExperimentalCoroutinesApi::class)
     private fun send(
         signal: Any?,
         collection: CoroutineContext,
-    ) =
-        target.dispatch(collection) {
-            val idle = idleCollector
-            idleCollector = null
-            if (idle == null) missed.addLast(signal) else with(idle) { own.resumeUndispatched(signal) }
-        }
+    ) = target.dispatch(collection) { arrive(signal) }
+
+    private fun arrive(signal: Any?) {
+        val idle = idleCollector
+        idleCollector = null
+        if (idle == null) missed.addLast(signal) else own.resumeInPlace(idle, Result.success(signal))
+    }
 
     private suspend fun receive(): Any? =
         if (missed.isEmpty()) {
-            suspendCancellableCoroutine { idleCollector = it }
+            suspendCoroutineUninterceptedOrReturn {
+                idleCollector = it
+                COROUTINE_SUSPENDED
+            }
         } else {
             own.continueIn(target.phase, "emitOn", Result.success(missed.removeFirst()))
         }

@@ -2,9 +2,12 @@ package io.phaseloop.coroutines
 
 import io.phaseloop.Phase
 import io.phaseloop.PhaseLoop
+import kotlinx.coroutines.CancellationException
+import kotlinx.coroutines.CoroutineStart
 import kotlinx.coroutines.Dispatchers
 import kotlinx.coroutines.TimeoutCancellationException
 import kotlinx.coroutines.awaitCancellation
+import kotlinx.coroutines.cancelAndJoin
 import kotlinx.coroutines.delay
 import kotlinx.coroutines.flow.asFlow
 import kotlinx.coroutines.flow.catch
@@ -18,6 +21,7 @@ import kotlinx.coroutines.flow.onCompletion
 import kotlinx.coroutines.flow.onEach
 import kotlinx.coroutines.flow.take
 import kotlinx.coroutines.flow.toList
+import kotlinx.coroutines.launch
 import kotlinx.coroutines.withTimeout
 import org.assertj.core.api.Assertions.assertThat
 import org.junit.jupiter.api.Test
@@ -126,6 +130,25 @@ class EmitOnTest {
         }
         assertThat(taken).containsExactly(1)
         assertThat(log).containsExactly("cancelled")
+    }
+
+    @EachPhase
+    fun cancellationWakesAnIdleCollectorWhateverItsUpstreamIsDoing(phase: Phase) {
+        val stuck = flow<Int> { awaitCancellation() }
+        val swallowing = flow<Int> { runCatching { awaitCancellation() } }
+        runVirtual { loop ->
+            for (upstream in listOf(stuck, swallowing, emptyFlow(), flowOf(1))) {
+                val collection =
+                    launch(start = CoroutineStart.UNDISPATCHED) {
+                        upstream
+                            .emitOn(loop.dispatchers[phase])
+                            .onCompletion { log += "cancelled: ${it is CancellationException}" }
+                            .collect { log += "element" }
+                    }
+                collection.cancelAndJoin()
+            }
+        }
+        assertThat(log).hasSize(4).containsOnly("cancelled: true")
     }
 
     @Test

@@ -72,7 +72,7 @@ final class EmitOn<T> implements Function<Publisher<T>, Publisher<T>> {
         private final CoreSubscriber<? super T> subscriber;
         private final boolean isMono;
         private Subscription source = Operators.emptySubscription();
-        private boolean hadValue;
+        private boolean monoHadValue;
 
         SubscriberRelay(
                 CoreSubscriber<? super T> subscriber, ReactorScheduler scheduler, int prefetch, boolean isMono) {
@@ -95,14 +95,16 @@ final class EmitOn<T> implements Function<Publisher<T>, Publisher<T>> {
 
         @Override
         protected void deliver(T value) {
-            hadValue = true;
+            if (isMono) {
+                monoHadValue = true;
+            }
             subscriber.onNext(value);
         }
 
         @Override
         protected void deliverEnd(@Nullable Throwable failure) {
             // A Mono that has given its value has succeeded, whatever happens to the loop afterwards.
-            if (failure == null || (isMono && hadValue)) {
+            if (failure == null || monoHadValue) {
                 subscriber.onComplete();
             } else {
                 subscriber.onError(failure);
