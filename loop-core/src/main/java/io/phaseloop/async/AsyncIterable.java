@@ -4,6 +4,7 @@ import static io.phaseloop.internal.Checks.required;
 
 import io.phaseloop.PhaseLoop;
 import java.util.concurrent.Flow;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,8 +23,14 @@ public interface AsyncIterable<T extends @Nullable Object> {
      * microtasks, and null is a failure.
      */
     default Flow.Publisher<T> toPublisher(PhaseLoop loop) {
+        return toPublisher(loop, late -> {});
+    }
+
+    /** Like {@link #toPublisher(PhaseLoop)}. A value that comes after its subscription has ended goes to {@code discard}. */
+    default Flow.Publisher<T> toPublisher(PhaseLoop loop, Consumer<? super T> discard) {
         required(loop, "toPublisher", "loop");
-        return subscriber -> IteratorSubscription.start(loop, this, required(subscriber, "subscribe", "subscriber"));
+        required(discard, "toPublisher", "discard");
+        return subscriber -> IteratorSubscription.start(loop, this, required(subscriber, "subscribe", "subscriber"), discard);
     }
 
     /**

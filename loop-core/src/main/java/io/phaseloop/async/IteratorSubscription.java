@@ -15,6 +15,7 @@ import io.phaseloop.spi.PromiseCall;
 import io.phaseloop.spi.SchedulerPort;
 import io.phaseloop.spi.SignalGate;
 import java.util.concurrent.Flow;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,7 @@ final class IteratorSubscription<T> implements Flow.Subscription {
     private final PhaseLoop loop;
     private final SchedulerPort port;
     private final AsyncIterable<? extends T> source;
+    private final Consumer<? super T> discard;
     private final CallContext context;
     private final PromiseCall call;
     private final Demand demand = new Demand();
@@ -39,17 +41,18 @@ final class IteratorSubscription<T> implements Flow.Subscription {
     private @Nullable Reading reading;
 
     private IteratorSubscription(
-            PhaseLoop loop, AsyncIterable<? extends T> source, Flow.Subscriber<? super T> subscriber) {
+            PhaseLoop loop, AsyncIterable<? extends T> source, Flow.Subscriber<? super T> subscriber, Consumer<? super T> discard) {
         this.loop = loop;
         this.port = SchedulerPort.of(loop);
         this.source = source;
+        this.discard = discard;
         this.subscriber = subscriber;
         this.context = port.captureContext();
         this.call = port.newCall(this::read, ended -> finish(null), this::finish, ended -> {});
     }
 
-    static <T> void start(PhaseLoop loop, AsyncIterable<? extends T> source, Flow.Subscriber<? super T> subscriber) {
-        IteratorSubscription<T> subscription = new IteratorSubscription<>(loop, source, subscriber);
+    static <T> void start(PhaseLoop loop, AsyncIterable<? extends T> source, Flow.Subscriber<? super T> subscriber, Consumer<? super T> discard) {
+        IteratorSubscription<T> subscription = new IteratorSubscription<>(loop, source, subscriber, discard);
         subscriber.onSubscribe(subscription);
         subscription.call.start();
     }
@@ -136,7 +139,7 @@ final class IteratorSubscription<T> implements Flow.Subscription {
                 end.resolve(true);
             } else if (next.value() == null) {
                 abandon(new NullPointerException("The source gave null, which a publisher cannot send."));
-            } else if (reading != null) {
+            } else {
                 send(requireNonNull(next.value()));
                 busy = false;
                 proceed();
@@ -145,7 +148,7 @@ final class IteratorSubscription<T> implements Flow.Subscription {
 
         private void send(T value) {
             Flow.Subscriber<? super T> target = subscriber;
-            if (target != null && gate.enter()) {
+            if (reading != null && target != null && gate.enter()) {
                 try {
                     target.onNext(value);
                 } catch (Throwable broken) {
@@ -153,6 +156,8 @@ final class IteratorSubscription<T> implements Flow.Subscription {
                     port.reportUncaught(broken);
                 }
                 gate.leave();
+            } else {
+                discard.accept(value);
             }
         }
 

@@ -24,6 +24,8 @@ import io.phaseloop.spi.events.EventPublisher;
 import io.phaseloop.spi.events.EventPublisher.Buffering;
 import io.phaseloop.stream.ByteStream;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Flow;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import kotlin.internal.LowPriorityInOverloadResolution;
 import org.jspecify.annotations.Nullable;
@@ -182,10 +184,14 @@ public final class ReactorLoop {
     }
 
     private static <T> Flux<T> toFlux(EventPublisher<T> events) {
+        return discarding(discard -> subscriber -> events.subscribe(subscriber, discard));
+    }
+
+    /** Gives the source each subscriber's {@code doOnDiscard} hook. */
+    private static <T> Flux<T> discarding(Function<Consumer<T>, Flow.Publisher<T>> source) {
         return Flux.deferContextual(view -> {
             Context context = Context.of(view);
-            return FlowAdapters.<T>toPublisher(
-                    subscriber -> events.subscribe(subscriber, dropped -> Operators.onDiscard(dropped, context)));
+            return FlowAdapters.toPublisher(source.apply(dropped -> Operators.onDiscard(dropped, context)));
         });
     }
 
@@ -203,8 +209,9 @@ public final class ReactorLoop {
      * {@code () -> generator(...)} to call the generator on the loop for each subscriber. Cancelling closes it.
      */
     public static <T> Flux<T> flux(PhaseLoop loop, AsyncIterable<T> source) {
-        return Flux.from(
-                FlowAdapters.toPublisher(required(source, "flux", "source").toPublisher(loop)));
+        required(loop, "flux", "loop");
+        required(source, "flux", "source");
+        return discarding(discard -> source.toPublisher(loop, discard));
     }
 
     /**

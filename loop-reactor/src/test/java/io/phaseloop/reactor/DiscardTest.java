@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.phaseloop.AbortController;
 import io.phaseloop.Promise;
+import io.phaseloop.Resolvers;
+import io.phaseloop.async.AsyncIterable;
+import io.phaseloop.async.AsyncIterator;
+import io.phaseloop.async.Next;
 import io.phaseloop.events.Event;
 import io.phaseloop.events.EventEmitter;
 import java.time.Duration;
@@ -63,6 +67,29 @@ class DiscardTest extends OnDrivenLoop {
         TestSubscriber<Integer> seen = subscribe(ReactorLoop.<Integer>fromPromise(loop, () -> Promise.resolve(7)), 0);
         driver.runUntilIdle();
         seen.cancel();
+        assertThat(discarded).containsExactly(7);
+    }
+
+    @Test
+    void valueOfAnAsyncIterableThatIsOnItsWayAtACancellation() {
+        Resolvers<Next<Integer>> next = loop.withResolvers();
+        AsyncIterable<Integer> source = () -> new AsyncIterator<>() {
+            @Override
+            public Promise<Next<Integer>> next() {
+                return next.promise();
+            }
+
+            @Override
+            public Promise<Next<Integer>> close() {
+                return Promise.resolve(Next.end());
+            }
+        };
+        TestSubscriber<Integer> seen = subscribe(ReactorLoop.flux(loop, source), 1);
+        driver.runUntilIdle();
+        seen.cancel();
+        next.resolve(Next.of(7));
+        driver.runUntilIdle();
+        assertThat(seen.getReceivedOnNext()).isEmpty();
         assertThat(discarded).containsExactly(7);
     }
 
