@@ -91,7 +91,8 @@ public class Crossings extends OnContender {
 
     private Flux<Integer> cross(Flux<Integer> source) {
         return loop instanceof Contender.Ours ours
-                ? source.transform(ReactorLoop.emitOn(ReactorLoop.schedulers(ours.loop).check()))
+                ? source.transform(
+                        ReactorLoop.emitOn(ReactorLoop.schedulers(ours.loop).check()))
                 : source.publishOn(Schedulers.fromExecutor(loop));
     }
 }

@@ -30,7 +30,8 @@ public interface AsyncIterable<T extends @Nullable Object> {
     default Flow.Publisher<T> toPublisher(PhaseLoop loop, Consumer<? super T> discard) {
         required(loop, "toPublisher", "loop");
         required(discard, "toPublisher", "discard");
-        return subscriber -> IteratorSubscription.start(loop, this, required(subscriber, "subscribe", "subscriber"), discard);
+        return subscriber ->
+                IteratorSubscription.start(loop, this, required(subscriber, "subscribe", "subscriber"), discard);
     }
 
     /**

@@ -41,7 +41,10 @@ final class IteratorSubscription<T> implements Flow.Subscription {
     private @Nullable Reading reading;
 
     private IteratorSubscription(
-            PhaseLoop loop, AsyncIterable<? extends T> source, Flow.Subscriber<? super T> subscriber, Consumer<? super T> discard) {
+            PhaseLoop loop,
+            AsyncIterable<? extends T> source,
+            Flow.Subscriber<? super T> subscriber,
+            Consumer<? super T> discard) {
         this.loop = loop;
         this.port = SchedulerPort.of(loop);
         this.source = source;
@@ -51,7 +54,11 @@ final class IteratorSubscription<T> implements Flow.Subscription {
         this.call = port.newCall(this::read, ended -> finish(null), this::finish, ended -> {});
     }
 
-    static <T> void start(PhaseLoop loop, AsyncIterable<? extends T> source, Flow.Subscriber<? super T> subscriber, Consumer<? super T> discard) {
+    static <T> void start(
+            PhaseLoop loop,
+            AsyncIterable<? extends T> source,
+            Flow.Subscriber<? super T> subscriber,
+            Consumer<? super T> discard) {
         IteratorSubscription<T> subscription = new IteratorSubscription<>(loop, source, subscriber, discard);
         subscriber.onSubscribe(subscription);
         subscription.call.start();

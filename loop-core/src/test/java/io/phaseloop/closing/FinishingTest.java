@@ -191,7 +191,8 @@ class FinishingTest extends PortFixture {
         try (Warnings warnings = new Warnings()) {
             CompletableFuture<Integer> loggedBeforeCleanUp = new CompletableFuture<>();
             var unused = loop.submit(() -> Promise.from(new CompletableFuture<Object>())
-                    .andFinally(() -> loggedBeforeCleanUp.complete(warnings.about(loop).size())));
+                    .andFinally(() ->
+                            loggedBeforeCleanUp.complete(warnings.about(loop).size())));
             loop.shutdown();
             driver.runUntilIdle();
             Internals.passCutDeadline(loop);

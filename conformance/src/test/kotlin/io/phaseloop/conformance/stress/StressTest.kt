@@ -1,6 +1,5 @@
 package io.phaseloop.conformance.stress
 
-import reactor.core.publisher.Hooks
 import io.phaseloop.PhaseLoop
 import io.reactivex.rxjava3.plugins.RxJavaPlugins
 import java.util.concurrent.CompletableFuture
@@ -16,6 +15,7 @@ import org.junit.jupiter.api.Timeout
 import org.junit.jupiter.params.ParameterizedTest
 import org.junit.jupiter.params.provider.CsvSource
 import org.junit.jupiter.params.provider.EnumSource
+import reactor.core.publisher.Hooks
 
 /**
  * Nothing is lost, through any library, in either stage of closing. For a long run, add
