@@ -87,7 +87,7 @@ public abstract class ByteStream extends LoopStream implements AsyncIterable<byt
     /** Whether data is held back by {@link #pause()} or, with a publisher, for lack of demand. */
     public final boolean isPaused() {
         port.checkThread("isPaused");
-        return publisher == null && iterator == null ? mode == Mode.PAUSED : !isFlowing();
+        return (publisher == null && iterator == null) ? mode == Mode.PAUSED : !isFlowing();
     }
 
     /** How many bytes the stream has read, including those that it holds. */

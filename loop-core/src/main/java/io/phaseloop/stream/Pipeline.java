@@ -163,13 +163,13 @@ final class Pipeline {
                     origin.destroy();
                 }
             }
-            closeValues(cause);
+            closeValues();
         }
         rejectOnceClosed();
     }
 
     /** Not awaited, because a generator hears of it only at its next yield, which may never come. */
-    private void closeValues(Throwable cause) {
+    private void closeValues() {
         AsyncIterator<?> open = values;
         values = null;
         if (open != null) {

@@ -20,6 +20,7 @@ import io.phaseloop.net.TcpServer;
 import io.phaseloop.net.TcpSocket;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.CharBuffer;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -63,8 +64,8 @@ class PipelineTest {
 
     @Test
     void bytesAndTextMayBeMixed() {
-        PhaseLoop.run(loop ->
-                pipeline(Values.of("é", new byte[] {'!'}, new StringBuilder("?")), createWriteStream(loop, out)));
+        PhaseLoop.run(
+                loop -> pipeline(Values.of("é", new byte[] {'!'}, CharBuffer.wrap("?")), createWriteStream(loop, out)));
         assertThat(out).usingCharset(UTF_8).hasContent("é!?");
     }
 
