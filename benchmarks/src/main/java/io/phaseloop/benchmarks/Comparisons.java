@@ -159,7 +159,7 @@ final class Comparisons {
         row("bare driver, Flux.interval tick", "UnderTheKit.intervalOnABareDriver", 1)
                 .against("VirtualTimeScheduler", reactorsOwn, 1.5);
         row("test kit, promise link", "UnderTheKit.links", 1)
-                .against("a bare driver", ours("UnderTheKit.linksOnABareDriver", 1), 0.1);
+                .against("a bare driver", ours("UnderTheKit.linksOnABareDriver", 1), 0.125);
     }
 
     private void realTime() {

@@ -26,7 +26,7 @@ final class Recording {
     private volatile @Nullable String label;
 
     /** The recorder's lock publishes the first value, and a release the second. */
-    @SuppressWarnings("FieldCanBeFinal")
+    @SuppressWarnings({"FieldCanBeFinal", "UnusedVariable"}) // Used through DURATION.
     private long durationNanos = RUNNING;
 
     private Recording(CallbackRun run, @Nullable Recording outer) {
