@@ -81,11 +81,11 @@ public final class Calls {
             throw thread.refusal();
         }
         counts.accepted();
-        counts.arrived();
+        counts.notArriving();
         AtomicBoolean counted = new AtomicBoolean(true);
         return () -> {
             if (counted.getAndSet(false)) {
-                state.callEnded();
+                countEnd();
             }
         };
     }
@@ -94,6 +94,14 @@ public final class Calls {
     public static void abandon(Runnable task) {
         if (Binder.unbound(task) instanceof Call<?> call) {
             call.dropped();
+        }
+    }
+
+    private void countEnd() {
+        if (thread.inLoop() && !state.isClosing()) {
+            counts.endedOnLoop();
+        } else {
+            state.callEnded();
         }
     }
 
@@ -138,8 +146,8 @@ public final class Calls {
             counts.accepted();
             boolean counted = STAGE.compareAndSet(this, NEW, COUNTED);
             if (!counted) {
-                counts.arrived();
-                state.callEnded();
+                counts.notArriving();
+                countEnd();
             }
             return counted;
         }
@@ -148,7 +156,7 @@ public final class Calls {
         final boolean post(String kind) {
             boolean posted = thread.offer(binder.bind(kind, context, this), Admission.CALL);
             if (!posted) {
-                counts.arrived();
+                counts.notArriving();
             } else if (state.abortCause() != null) {
                 // The inbox of a blocked loop may have been searched already.
                 dropped();
@@ -163,7 +171,7 @@ public final class Calls {
                 requireNonNull(notice).close();
             }
             if (before == COUNTED || before == RETAINED) {
-                state.callEnded();
+                countEnd();
             }
             return before != OVER;
         }
@@ -185,7 +193,7 @@ public final class Calls {
             try {
                 Promise<? extends T> promise = task.call();
                 promises.checkReturned(promise);
-                promise.thenAccept(this::succeed, this::fail);
+                var unused = promise.<@Nullable Void>then(this::succeed, this::fail);
             } catch (Throwable failure) {
                 fail(Failures.unlessFatal(failure));
             }
@@ -213,18 +221,20 @@ public final class Calls {
             return true;
         }
 
-        private void succeed(T value) {
+        private @Nullable Void succeed(T value) {
             if (end()) {
                 succeeded(value);
             } else {
                 discard(value);
             }
+            return null;
         }
 
-        final void fail(Throwable failure) {
+        final @Nullable Void fail(Throwable failure) {
             if (end()) {
                 failed(failure);
             }
+            return null;
         }
 
         @Override
