@@ -1,5 +1,7 @@
 package io.phaseloop.internal;
 
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A linked list whose elements are its nodes, so that one removes itself without a search. Not thread-safe. */
@@ -20,6 +22,16 @@ public class IntrusiveList<E extends IntrusiveList.Node<E>> {
         return size;
     }
 
+    /** Whether the node is here. It must be in no other list. */
+    public final boolean contains(E node) {
+        return node.previous != null || node == first;
+    }
+
+    /** The nodes from first to last. The list must not change meanwhile. */
+    public final Stream<E> stream() {
+        return Stream.iterate(first, Objects::nonNull, Node::next);
+    }
+
     public final void linkFirst(E node) {
         link(node, first);
         link(null, node);
@@ -34,7 +46,7 @@ public class IntrusiveList<E extends IntrusiveList.Node<E>> {
 
     /** Returns whether the node was here. It must be in no other list. Afterwards it retains no neighbour. */
     public final boolean unlink(E node) {
-        if (node.previous == null && node != first) {
+        if (!contains(node)) {
             return false;
         }
         link(node.previous, node.next);

@@ -32,10 +32,10 @@ final class OffloadQueue {
     }
 
     /** Any thread, after a cancellation. Operators cancel their own task and carry on, and must not be interrupted. */
-    static void spareCaller() {
+    static void exemptCurrentRun() {
         Run run = CURRENT.get();
         if (run != null && run.task.isOver()) {
-            run.spared = true;
+            run.exempt = true;
         }
     }
 
@@ -47,7 +47,7 @@ final class OffloadQueue {
     /** Interrupts the task, unless others must wait for it to return, or it is being left to finish. */
     void cancel(Task task) {
         Run run = running.get(task);
-        if (run != null && !run.spared && (worker.isDisposed() || (parent == null && !worker.isDraining()))) {
+        if (run != null && !run.exempt && (worker.isDisposed() || (parent == null && !worker.isDraining()))) {
             run.job.close();
             if (run.claim()) {
                 run.finish(false);
@@ -65,7 +65,7 @@ final class OffloadQueue {
                 // Like all scheduler tasks, it sees no values.
                 AsyncLocal.Snapshot.EMPTY.run(run::start);
             } else {
-                task.cameBack(worker, false);
+                task.offloadReturned(worker, false);
             }
         }
     }
@@ -85,7 +85,7 @@ final class OffloadQueue {
         private final Runnable body;
         private final AtomicBoolean claimed = new AtomicBoolean();
         private Registration job = () -> {};
-        private volatile boolean spared;
+        private volatile boolean exempt;
 
         Run(Task task, Runnable body) {
             this.task = task;
@@ -143,7 +143,7 @@ final class OffloadQueue {
 
         void finish(boolean goesOn) {
             running.remove(task);
-            task.cameBack(worker, goesOn);
+            task.offloadReturned(worker, goesOn);
             startWhatMay();
         }
     }

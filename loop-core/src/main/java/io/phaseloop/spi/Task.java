@@ -62,7 +62,7 @@ public class Task extends Member implements Lane.Arrival {
             retire();
         } else if (owner != null && usesTimer && !arriving) {
             if (owner.isOffloading()) {
-                OffloadQueue.spareCaller();
+                OffloadQueue.exemptCurrentRun();
             }
             owner.group.port.deliver(this::retire);
         }
@@ -233,7 +233,7 @@ public class Task extends Member implements Lane.Arrival {
     }
 
     /** An offloaded run has returned, or has been skipped. */
-    final void cameBack(Worker owner, boolean goesOn) {
+    final void offloadReturned(Worker owner, boolean goesOn) {
         if (leg == OFFLOADED) {
             leg = IN_PHASE;
             owner.remove(this);

@@ -155,7 +155,7 @@ public final class Worker extends Member {
         } else {
             disposed = true;
             if (isOffloading()) {
-                OffloadQueue.spareCaller();
+                OffloadQueue.exemptCurrentRun();
             }
             if (hasHadTimers) {
                 group.port.deliver(() -> cancelTimers(false));

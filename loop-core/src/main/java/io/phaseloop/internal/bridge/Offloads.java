@@ -6,7 +6,7 @@ import io.phaseloop.LoopClosedException;
 import io.phaseloop.Registration;
 import io.phaseloop.Settled;
 import io.phaseloop.internal.Failures;
-import io.phaseloop.internal.ShrinkingSet;
+import io.phaseloop.internal.IntrusiveList;
 import io.phaseloop.internal.run.Binder;
 import io.phaseloop.internal.run.ErrorPolicy;
 import io.phaseloop.internal.run.Holds;
@@ -19,6 +19,8 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -30,9 +32,10 @@ public final class Offloads {
     private final ErrorPolicy errors;
     private final Pools pools;
 
-    // Guarded by the lock. Oldest first.
-    private final ShrinkingSet<Job<?>> wanted = new ShrinkingSet<>();
-    private final ShrinkingSet<Job<?>> waiting = new ShrinkingSet<>();
+    /** Oldest first. Guarded by the lock, which the pools' threads never take. */
+    private final IntrusiveList<Job<?>> wanted = new IntrusiveList<>();
+
+    private final LongAdder waitingCount = new LongAdder();
 
     public Offloads(LoopThread thread, Binder binder, Holds holds, ErrorPolicy errors, Pools pools) {
         this.thread = thread;
@@ -62,13 +65,13 @@ public final class Offloads {
     }
 
     /** How many pieces of work have not got a thread yet. */
-    public synchronized int waitingCount() {
-        return waiting.size();
+    public int waitingCount() {
+        return Math.max(0, waitingCount.intValue());
     }
 
     /** The work that has waited longest for a thread. It is the same object until it gets one, and its text names it. */
     public synchronized @Nullable Object longestWaiting() {
-        return waiting.first();
+        return wanted.stream().filter(job -> job.waiting.get()).findFirst().orElse(null);
     }
 
     /** Loop thread only. Interrupts and fails all that is out, except file writes. */
@@ -83,15 +86,16 @@ public final class Offloads {
     }
 
     private synchronized List<Job<?>> interruptible() {
-        return wanted.toList().stream().filter(job -> job.interruptible).toList();
+        return wanted.stream().filter(job -> job.interruptible).toList();
     }
 
-    private final class Job<T extends @Nullable Object> implements Droppable, Registration {
+    private final class Job<T extends @Nullable Object> extends IntrusiveList.Node<Job<?>> implements Droppable, Registration {
         private final String description;
         private final boolean interruptible;
         private final KeepAlive hold;
         private final Runnable completion;
         private final Consumer<? super T> discard;
+        private final AtomicBoolean waiting = new AtomicBoolean(true);
 
         /** Only for its cancel, which interrupts the work without a race. The outcome does not travel through it. */
         private final FutureTask<Boolean> task;
@@ -119,9 +123,9 @@ public final class Offloads {
         }
 
         Job<T> start(Executor executor) {
+            waitingCount.increment();
             synchronized (Offloads.this) {
-                wanted.add(this);
-                waiting.add(this);
+                wanted.linkLast(this);
             }
             try {
                 executor.execute(task);
@@ -136,9 +140,7 @@ public final class Offloads {
         }
 
         private void perform(Callable<? extends T> work, CallContext context, @Nullable ClassLoader loader) {
-            synchronized (Offloads.this) {
-                waiting.remove(this);
-            }
+            stopWaiting();
             Thread worker = Thread.currentThread();
             ClassLoader own = worker.getContextClassLoader();
             try {
@@ -149,6 +151,12 @@ public final class Offloads {
             } finally {
                 setLoader(worker, own);
                 report();
+            }
+        }
+
+        private void stopWaiting() {
+            if (waiting.get() && waiting.getAndSet(false)) {
+                waitingCount.decrement();
             }
         }
 
@@ -191,10 +199,10 @@ public final class Offloads {
 
         /** Returns whether the outcome was still wanted. */
         private boolean release() {
+            stopWaiting();
             boolean first;
             synchronized (Offloads.this) {
-                waiting.remove(this);
-                first = wanted.remove(this);
+                first = wanted.unlink(this);
             }
             hold.close();
             return first;

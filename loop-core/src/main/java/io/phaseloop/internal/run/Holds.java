@@ -5,7 +5,7 @@ import io.phaseloop.KeepAlive;
 import io.phaseloop.Origin;
 import io.phaseloop.VirtualClock.Stalls;
 import io.phaseloop.VirtualClock.Wait;
-import io.phaseloop.internal.ShrinkingSet;
+import io.phaseloop.internal.IntrusiveList;
 import io.phaseloop.internal.thread.LoopState;
 import io.phaseloop.internal.thread.LoopThread;
 import java.util.List;
@@ -34,7 +34,7 @@ public final class Holds {
     private final LoopState state;
     private final Binder binder;
     private final @Nullable Stalls stalls;
-    private final ShrinkingSet<Hold> held = new ShrinkingSet<>();
+    private final IntrusiveList<Hold> held = new IntrusiveList<>();
     private int bridgeCount;
     private int workCount;
     private int offloadCount;
@@ -82,13 +82,18 @@ public final class Holds {
     }
 
     public List<ActiveResource> describe() {
-        return held.toList().stream()
+        return held.stream()
                 .map(hold -> new ActiveResource(hold.description, hold.origin == null ? null : hold.origin.site()))
                 .toList();
     }
 
     private void set(Hold hold, boolean holding) {
-        if (holding ? held.add(hold) : held.remove(hold)) {
+        if (holding != held.contains(hold)) {
+            if (holding) {
+                held.linkLast(hold);
+            } else {
+                held.unlink(hold);
+            }
             int change = holding ? 1 : -1;
             bridgeCount += hold.kind == Kind.BRIDGE ? change : 0;
             workCount += hold.kind == Kind.WORK ? change : 0;
@@ -96,7 +101,7 @@ public final class Holds {
         }
     }
 
-    private final class Hold implements KeepAlive {
+    private final class Hold extends IntrusiveList.Node<Hold> implements KeepAlive {
         private final Kind kind;
         private final String description;
         private final @Nullable Origin origin;
