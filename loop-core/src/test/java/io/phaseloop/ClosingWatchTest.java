@@ -60,6 +60,7 @@ class ClosingWatchTest {
         assertThat(cleanedUp).isTrue();
         assertThat(handedOut.get().aborted()).isTrue();
         assertThat(shared).isNotDone();
+        assertThat(warnings.about(loop)).singleElement().asString().contains("four fifths", "1 unfinished call(s)");
         assertThat(failureOf(loop.terminated())).isNull();
     }
 

@@ -23,6 +23,7 @@ final class Comparisons {
         table.timers();
         table.threads();
         table.crossings();
+        table.withASocketOpen();
         table.promises();
         table.operators("Reactor", "Operators.reactor");
         table.operators("RxJava", "Operators.rx");
@@ -103,6 +104,17 @@ final class Comparisons {
         row("Kotlin" + pulled, "Crossings.flowPulled", 1).against("flowOn to Netty", "netty", LEVEL);
         row("coroutine launch from another thread", "Crossings.launches", 10_000)
                 .against("dispatcher on Netty", "netty", LEVEL);
+    }
+
+    private void withASocketOpen() {
+        row("socket open: a deadline from another thread, cancelled", "SocketOpen.deadline", 1)
+                .against(NETTY, "netty", 2);
+        row("socket open: fromPromise from another thread", "SocketOpen.fromPromise", 1)
+                .against("subscribeOn Netty", "netty", LEVEL);
+        row("socket open: offload and back", "SocketOpen.offload", 1).against("a pool and Netty", "netty", LEVEL);
+        row("socket open: Promise.from a completed future", "SocketOpen.future", 1)
+                .against("thenRunAsync on Netty", "netty", LEVEL);
+        row("socket open: Reactor hop per element", "SocketOpen.hop", 1).against("executor on Netty", "netty", LEVEL);
     }
 
     private void promises() {

@@ -193,7 +193,7 @@ public final class Calls {
             try {
                 Promise<? extends T> promise = task.call();
                 promises.checkReturned(promise);
-                var unused = promise.<@Nullable Void>then(this::succeed, this::fail);
+                var unused = promise.then(this::succeed, this::fail);
             } catch (Throwable failure) {
                 fail(Failures.unlessFatal(failure));
             }
@@ -221,20 +221,24 @@ public final class Calls {
             return true;
         }
 
-        private @Nullable Void succeed(T value) {
-            if (end()) {
+        /** Returns whether that has ended the call. */
+        private boolean succeed(T value) {
+            boolean ends = end();
+            if (ends) {
                 succeeded(value);
             } else {
                 discard(value);
             }
-            return null;
+            return ends;
         }
 
-        final @Nullable Void fail(Throwable failure) {
-            if (end()) {
+        /** Returns whether that has ended the call. */
+        final boolean fail(Throwable failure) {
+            boolean ends = end();
+            if (ends) {
                 failed(failure);
             }
-            return null;
+            return ends;
         }
 
         @Override

@@ -89,7 +89,8 @@ public final class Offloads {
         return wanted.stream().filter(job -> job.interruptible).toList();
     }
 
-    private final class Job<T extends @Nullable Object> extends IntrusiveList.Node<Job<?>> implements Droppable, Registration {
+    private final class Job<T extends @Nullable Object> extends IntrusiveList.Node<Job<?>>
+            implements Droppable, Registration {
         private final String description;
         private final boolean interruptible;
         private final KeepAlive hold;

@@ -2,6 +2,9 @@ package io.phaseloop.internal.thread;
 
 import static java.util.Objects.requireNonNull;
 
+import io.phaseloop.internal.Fields;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -17,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class ClosableQueue {
     private static final int CHUNK_SIZE = 512;
-    private static final Runnable TAKEN = () -> {};
-    private static final Runnable CLOSED = () -> {};
+    private static final VarHandle NEWEST =
+            Fields.find(MethodHandles.lookup(), ClosableQueue.class, "newest", Chunk.class);
 
     // Producers write the first count and the consumer the second, so each has a cache line to itself.
     private static final int OFFERS = 8;
@@ -32,7 +35,7 @@ final class ClosableQueue {
     private volatile Chunk oldest = new Chunk(0);
 
     /** All chunks before it are full. */
-    private final AtomicReference<Chunk> newest = new AtomicReference<>(oldest);
+    private volatile Chunk newest = oldest;
 
     // Where replaceUnseen() goes on. Consumer only.
     private Chunk unseenChunk = oldest;
@@ -40,7 +43,7 @@ final class ClosableQueue {
 
     /** Any thread. Returns false if the queue is closed. It orders like a volatile write and read. */
     boolean offer(Runnable task) {
-        Chunk chunk = newest.get();
+        Chunk chunk = newest;
         for (int slot = slotToTry(chunk); ; slot++) {
             if (slot == CHUNK_SIZE) {
                 chunk = growPast(chunk);
@@ -51,7 +54,7 @@ final class ClosableQueue {
                 counts.setOpaque(OFFERS, chunk.first + slot + 1);
                 return true;
             }
-            if (!isOpen(found)) {
+            if (found == Mark.CLOSED) {
                 return false;
             }
         }
@@ -64,13 +67,13 @@ final class ClosableQueue {
         long taken = counts.getPlain(TAKES);
         int slot = slotOf(taken);
         Runnable task = chunk.slots.get(slot);
-        if (task == null || !isOpen(task)) {
+        if (task == null || task == Mark.CLOSED) {
             return null;
         }
         if (slot == CHUNK_SIZE - 1) {
             leave(chunk);
         }
-        chunk.slots.setPlain(slot, TAKEN);
+        chunk.slots.setPlain(slot, Mark.TAKEN);
         counts.setOpaque(TAKES, taken + 1);
         return task;
     }
@@ -78,13 +81,13 @@ final class ClosableQueue {
     /** Consumer only. */
     boolean isEmpty() {
         Runnable next = oldest.slots.get(slotOf(counts.getPlain(TAKES)));
-        return next == null || !isOpen(next);
+        return next == null || next == Mark.CLOSED;
     }
 
     /** Consumer only. Returns false if a task is waiting. */
     boolean closeIfEmpty() {
-        Runnable found = oldest.slots.compareAndExchange(slotOf(counts.getPlain(TAKES)), null, CLOSED);
-        return found == null || !isOpen(found);
+        Runnable found = oldest.slots.compareAndExchange(slotOf(counts.getPlain(TAKES)), null, Mark.CLOSED);
+        return found == null || found == Mark.CLOSED;
     }
 
     /** Consumer only. Shows each waiting task to {@code visitor}, once in its life, and puts the result in its place. */
@@ -109,10 +112,10 @@ final class ClosableQueue {
         while (chunk != null) {
             for (int slot = 0; slot < CHUNK_SIZE; slot++) {
                 Runnable task = chunk.slots.get(slot);
-                if (task == null || !isOpen(task)) {
+                if (task == null || task == Mark.CLOSED) {
                     return;
                 }
-                if (!TAKEN.equals(task)) {
+                if (task != Mark.TAKEN) {
                     viewer.accept(task);
                 }
             }
@@ -123,9 +126,9 @@ final class ClosableQueue {
 
     /** Any thread. How many tasks have been offered so far. */
     long offers() {
-        Chunk chunk = newest.get();
+        Chunk chunk = newest;
         int slot = slotToTry(chunk);
-        while (slot < CHUNK_SIZE && chunk.slots.get(slot) != null && isOpen(chunk.slots.get(slot))) {
+        while (slot < CHUNK_SIZE && chunk.slots.get(slot) != null && chunk.slots.get(slot) != Mark.CLOSED) {
             slot++;
         }
         return chunk.first + slot;
@@ -150,8 +153,8 @@ final class ClosableQueue {
         if (full.next.get() == null) {
             full.next.compareAndSet(null, new Chunk(full.first + CHUNK_SIZE));
         }
-        newest.compareAndSet(full, requireNonNull(full.next.get()));
-        return newest.get();
+        NEWEST.compareAndSet(this, full, full.next.get());
+        return newest;
     }
 
     /** Links the chunk to itself. Once it is old, it would otherwise hold all later ones through young collections. */
@@ -165,9 +168,14 @@ final class ClosableQueue {
         return (int) position & (CHUNK_SIZE - 1);
     }
 
-    @SuppressWarnings("ReferenceEquality")
-    private static boolean isOpen(@Nullable Runnable slot) {
-        return slot != CLOSED;
+    private enum Mark implements Runnable {
+        TAKEN,
+        CLOSED;
+
+        @Override
+        public void run() {
+            throw new AssertionError(this + " is no task");
+        }
     }
 
     private static final class Chunk {
