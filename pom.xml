@@ -69,8 +69,9 @@
     <maven.install.skip>${unpublished}</maven.install.skip>
     <maven.deploy.skip>${unpublished}</maven.deploy.skip>
     <failOnWarning>true</failOnWarning>
-    <!-- A module sets it to let javac and Javadoc read source that stays out of its jar. -->
+    <!-- A module sets these to let javac and Javadoc read source that stays out of its jar. -->
     <compile-only/>
+    <javadoc.sourcepath/>
   </properties>
 
   <dependencyManagement>
@@ -493,7 +494,8 @@
               <failOnWarnings>true</failOnWarnings>
               <detectOfflineLinks>false</detectOfflineLinks>
               <quiet>true</quiet>
-              <additionalJOption>${compile-only}</additionalJOption>
+              <sourcepath>${javadoc.sourcepath}</sourcepath>
+              <excludePackageNames>kotlin.internal</excludePackageNames>
             </configuration>
             <executions>
               <execution>

@@ -15,6 +15,7 @@
 
   <properties>
     <compile-only>--patch-module=io.phaseloop=${config.directory}/compile-only</compile-only>
+    <javadoc.sourcepath>${project.build.sourceDirectory};${config.directory}/compile-only</javadoc.sourcepath>
     <!-- Lincheck attaches an agent, and would warn of each lambda that it cannot look into. -->
     <argLine>-XX:+EnableDynamicAgentLoading -Dlincheck.logLevel=ERROR</argLine>
   </properties>

@@ -15,6 +15,7 @@
 
   <properties>
     <compile-only>--patch-module=io.phaseloop.reactor=${config.directory}/compile-only</compile-only>
+    <javadoc.sourcepath>${project.build.sourceDirectory};${config.directory}/compile-only</javadoc.sourcepath>
   </properties>
 
   <dependencies>
