@@ -1,20 +1,13 @@
 package io.phaseloop;
 
-import io.phaseloop.internal.Nanos;
-import io.phaseloop.internal.Parker;
 import io.phaseloop.internal.engine.Engine;
 import io.phaseloop.internal.engine.LoopOptions;
-import io.phaseloop.internal.phase.Channels;
-import io.phaseloop.internal.thread.Inbox;
 import io.phaseloop.internal.thread.Mode;
 import io.phaseloop.internal.thread.ThreadState;
 import io.phaseloop.spi.Admission;
 import io.phaseloop.spi.SchedulerPort;
 import io.phaseloop.spi.Task;
 import io.phaseloop.spi.Worker;
-import java.lang.reflect.Field;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -29,10 +22,6 @@ public class HandshakeModelTest {
     @TestFactory
     Stream<DynamicTest> noInterleavingLosesAnything() {
         return Stream.of(
-                        new OfferAgainstParking(),
-                        new OfferAgainstSelecting(),
-                        new AbortAgainstParking(),
-                        new TwoOffersAgainstTheEnd(),
                         new SubmitAgainstClose(),
                         new SubmitAgainstRunningDry(),
                         new ForeignTaskAgainstOwnTask(),
@@ -40,104 +29,12 @@ public class HandshakeModelTest {
                         new KeepAliveAgainstExit(),
                         new CallAgainstFinishing(),
                         new CallAgainstTheCut(),
+                        new CallAgainstAForcedEnd(),
                         new ContinuationAgainstFinishing(),
                         new DelayAgainstFinishing(),
                         new CancelAgainstArrival(),
                         new TwoProducersInOneLane())
                 .map(race -> DynamicTest.dynamicTest(race.getClass().getSimpleName(), race::explore));
-    }
-
-    /** A lost wake-up shows as a hang. */
-    public static class OfferAgainstParking extends ModelRace {
-        final ModelSelector selector = new ModelSelector();
-        Inbox inbox = new Inbox(2);
-        Parker parker = selector;
-
-        @Override
-        void onLoop() {
-            int taken = 0;
-            while (taken < 2) {
-                beforeSleep();
-                inbox.sleep(parker, Nanos.NEVER);
-                taken += inbox.poll() == null ? 0 : 1;
-            }
-        }
-
-        void beforeSleep() {}
-
-        @Override
-        void onOtherThread(int number) {
-            inbox.enqueue(new Nothing());
-            inbox.enqueue(new Nothing());
-        }
-    }
-
-    public static final class OfferAgainstSelecting extends OfferAgainstParking {
-        private final Channels channels = engine(Mode.STARTED).channels;
-
-        public OfferAgainstSelecting() {
-            parker = channels;
-            try {
-                Field field = Channels.class.getDeclaredField("selector");
-                field.setAccessible(true);
-                field.set(channels, selector);
-            } catch (ReflectiveOperationException e) {
-                throw new LinkageError("Channels has no selector to replace", e);
-            }
-        }
-
-        /** Unlike a parked thread, a selector loses a pending wake-up whenever a busy loop looks at its channels. */
-        @Override
-        void beforeSleep() {
-            channels.park(0);
-        }
-    }
-
-    public static final class AbortAgainstParking extends ModelRace {
-        private final Inbox inbox = new Inbox(1);
-        private final Parker parker = new ModelSelector();
-
-        @Override
-        void onLoop() {
-            inbox.sleep(parker, Nanos.NEVER);
-        }
-
-        @Override
-        void onOtherThread(int number) {
-            inbox.beginAborting();
-        }
-    }
-
-    public static final class TwoOffersAgainstTheEnd extends ModelRace {
-        private final Inbox inbox = new Inbox(2);
-        private final List<Runnable> taken = new ArrayList<>();
-        private final Runnable[] accepted = new Runnable[2];
-
-        @Override
-        int otherThreads() {
-            return accepted.length;
-        }
-
-        @Override
-        void onLoop() {
-            while (!inbox.tryEnd()) {
-                taken.add(inbox.poll());
-            }
-        }
-
-        @Override
-        void onOtherThread(int number) {
-            Runnable task = new Nothing();
-            accepted[number - 1] = inbox.enqueue(task) ? task : null;
-        }
-
-        @Override
-        void verify() {
-            for (Runnable task : accepted) {
-                check(task == null || taken.remove(task), "an accepted task is taken");
-            }
-            check(taken.isEmpty(), "a refused task is not taken");
-        }
     }
 
     /** A whole loop, which runs to its end. */
@@ -335,6 +232,20 @@ public class HandshakeModelTest {
         }
     }
 
+    /** The loop is blocked and never takes the call, so the thread that forces the end must find it, or its caller. */
+    public static final class CallAgainstAForcedEnd extends CallAgainstFinishing {
+        @Override
+        void onLoop() {
+            engine.state.abort(new IllegalStateException("blocked"));
+            engine.ending.announce();
+        }
+
+        @Override
+        void verify() {
+            check(call == null || call.isCompletedExceptionally(), "an accepted call fails");
+        }
+    }
+
     /** While a call is out, its continuation from another thread is never refused. */
     public static final class ContinuationAgainstFinishing extends LoopRace {
         private Registration call;
@@ -426,7 +337,7 @@ public class HandshakeModelTest {
         }
     }
 
-    /** Their order in the lane may differ from that in the inbox. */
+    /** Neither is lost as the loop runs dry. */
     public static final class TwoProducersInOneLane extends LoopRace {
         private final AtomicInteger admitted = new AtomicInteger();
 
@@ -453,13 +364,8 @@ public class HandshakeModelTest {
     }
 
     /** On this thread, and with no watchdog, whose thread Lincheck could not follow. */
-    private static Engine engine(Mode mode) {
+    static Engine engine(Mode mode) {
         LoopOptions options = PhaseLoop.builder().name("model").options(mode, new VirtualClock());
         return new Engine(options, Thread.currentThread(), new ThreadState());
-    }
-
-    private static final class Nothing implements Runnable {
-        @Override
-        public void run() {}
     }
 }
