@@ -69,9 +69,8 @@
     <maven.install.skip>${unpublished}</maven.install.skip>
     <maven.deploy.skip>${unpublished}</maven.deploy.skip>
     <failOnWarning>true</failOnWarning>
-    <!-- A module sets these to let javac and Javadoc read source that stays out of its jar. -->
+    <!-- A module sets it to let javac read source that stays out of its jar. Javadoc needs sourcepath for that. -->
     <compile-only/>
-    <javadoc.sourcepath/>
   </properties>
 
   <dependencyManagement>
@@ -494,8 +493,6 @@
               <failOnWarnings>true</failOnWarnings>
               <detectOfflineLinks>false</detectOfflineLinks>
               <quiet>true</quiet>
-              <sourcepath>${javadoc.sourcepath}</sourcepath>
-              <excludePackageNames>kotlin.internal</excludePackageNames>
             </configuration>
             <executions>
               <execution>

@@ -15,7 +15,8 @@
 
   <properties>
     <compile-only>--patch-module=io.phaseloop=${config.directory}/compile-only</compile-only>
-    <javadoc.sourcepath>${project.build.sourceDirectory};${config.directory}/compile-only</javadoc.sourcepath>
+    <sourcepath>${project.build.sourceDirectory};${config.directory}/compile-only</sourcepath>
+    <excludePackageNames>kotlin.internal</excludePackageNames>
     <!-- Lincheck attaches an agent, and would warn of each lambda that it cannot look into. -->
     <argLine>-XX:+EnableDynamicAgentLoading -Dlincheck.logLevel=ERROR</argLine>
   </properties>

@@ -15,7 +15,8 @@
 
   <properties>
     <compile-only>--patch-module=io.phaseloop.reactor=${config.directory}/compile-only</compile-only>
-    <javadoc.sourcepath>${project.build.sourceDirectory};${config.directory}/compile-only</javadoc.sourcepath>
+    <sourcepath>${project.build.sourceDirectory};${config.directory}/compile-only</sourcepath>
+    <excludePackageNames>kotlin.internal</excludePackageNames>
   </properties>
 
   <dependencies>
