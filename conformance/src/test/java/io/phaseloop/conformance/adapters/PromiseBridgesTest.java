@@ -168,7 +168,7 @@ class PromiseBridgesTest extends OnDrivenLoop {
         assertThatThrownBy(() -> library.run(PhaseLoop.builder(), own -> Flowable.error(failure)))
                 .isSameAs(failure);
         assertThatThrownBy(() -> library.run(PhaseLoop.builder(), own -> {
-                    own.shutdown();
+                    own.shutdownNow();
                     return Flowable.never();
                 }))
                 .isInstanceOf(LoopClosedException.class);
