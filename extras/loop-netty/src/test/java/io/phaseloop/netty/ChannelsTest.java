@@ -173,6 +173,8 @@ class ChannelsTest {
                     log.add("on the second: " + second.inLoop());
                     context.writeAndFlush(message);
                 }));
+                // A handler that another thread adds is passed over until a task has announced it.
+                target.submit(() -> {}).sync();
                 client.getOutputStream().write(7);
                 assertThat(client.getInputStream().read()).isEqualTo(7);
             }
