@@ -3,6 +3,7 @@ package io.phaseloop.test;
 import io.phaseloop.test.Choices.Fork;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +27,14 @@ final class Deadlines {
         }
     }
 
-    /** For a timer that counts from some earlier moment, any of its forks may shift it, but none is sure to. */
-    private record Deadline(long millis, @Nullable Shift shifts, boolean backdated) {}
+    /**
+     * When a timer falls due.
+     *
+     * @param backdated whether it counts from some earlier moment, so that any of its forks may shift it, but none is
+     *     sure to
+     * @param lostBefore all the time that the run had lost when it was set
+     */
+    private record Deadline(long millis, @Nullable Shift shifts, boolean backdated, long lostBefore) {}
 
     private final Choices choices;
 
@@ -36,6 +43,7 @@ final class Deadlines {
 
     private @Nullable Shift shiftsOfNow;
     private long widestShift;
+    private long lost;
 
     Deadlines(Choices choices) {
         this.choices = choices;
@@ -45,6 +53,7 @@ final class Deadlines {
     void mayShiftAt(Fork fork) {
         shiftsOfNow = new Shift(fork, shiftsOfNow);
         widestShift = Math.max(widestShift, fork.lastOption());
+        lost += fork.option();
     }
 
     /** The loop has slept until a timer's time, and what happens now counts from that timer. */
@@ -56,7 +65,7 @@ final class Deadlines {
     }
 
     void add(long millis, boolean backdated, long now) {
-        Deadline added = new Deadline(millis, shiftsOfNow, backdated);
+        Deadline added = new Deadline(millis, shiftsOfNow, backdated, lost);
         for (List<Deadline> others : waiting.subMap(millis - widestShift, true, millis + widestShift, true)
                 .values()) {
             for (Deadline other : others) {
@@ -66,7 +75,8 @@ final class Deadlines {
         }
         if (!waiting.isEmpty() && waiting.firstKey() <= now) {
             // As in Node, starting a timer during the timers phase can put off an overdue one by a millisecond.
-            waiting.computeIfAbsent(now + 1, key -> new ArrayList<>()).add(new Deadline(now + 1, shiftsOfNow, true));
+            waiting.computeIfAbsent(now + 1, key -> new ArrayList<>())
+                    .add(new Deadline(now + 1, shiftsOfNow, true, lost));
         }
         waiting.computeIfAbsent(millis, key -> new ArrayList<>()).add(added);
     }
@@ -78,7 +88,13 @@ final class Deadlines {
                 waiting.subMap(now, false, before + fork.lastOption(), true).keySet()) {
             choices.propose(fork, millis - before);
         }
-        waiting.headMap(now, true).clear();
+        lost += fork.option();
+        Map<Long, List<Deadline>> due = waiting.headMap(now, true);
+        for (List<Deadline> deadlines : due.values()) {
+            // Each could also be put off until after this phase.
+            deadlines.forEach(deadline -> proposeShift(deadline, now + 1 - deadline.millis, shiftsOfNow));
+        }
+        due.clear();
     }
 
     /** The time of the last timer that has been set, or 0 if there is none. */
@@ -89,16 +105,25 @@ final class Deadlines {
     /** Proposes each shift that would make the first deadline meet the second, or pass it, and leave the second be. */
     private void proposeOvertaking(Deadline first, Deadline second) {
         long gap = second.millis - first.millis;
-        Shift shared = second.backdated ? null : second.shifts;
-        for (Shift shift = first.shifts; shift != null && gap >= 0; shift = shift.earlier) {
-            while (shared != null && shared.fork.index() > shift.fork.index()) {
-                shared = shared.earlier;
+        // A fork that shifts both may yet close the gap, by losing the time that this run lost between them.
+        Shift shared = second.backdated || second.lostBefore > first.lostBefore ? null : second.shifts;
+        if (gap >= 0) {
+            proposeShift(first, gap, shared);
+            proposeShift(first, gap + 1, shared);
+        }
+    }
+
+    /** Proposes to lose that much more time at each fork that shifts the deadline and is not in the other chain. */
+    private void proposeShift(Deadline deadline, long millis, @Nullable Shift otherChain) {
+        Shift other = otherChain;
+        for (Shift shift = deadline.shifts; shift != null; shift = shift.earlier) {
+            while (other != null && other.fork.index() > shift.fork.index()) {
+                other = other.earlier;
             }
-            if (shared == shift) {
+            if (other == shift) {
                 return;
             }
-            choices.propose(shift.fork, shift.fork.option() + gap);
-            choices.propose(shift.fork, shift.fork.option() + gap + 1);
+            choices.propose(shift.fork, shift.fork.option() + millis);
         }
     }
 }

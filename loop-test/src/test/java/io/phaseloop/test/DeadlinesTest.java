@@ -18,6 +18,8 @@ import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The explorer skips the amounts of time that cannot matter. Trying every millisecond must find no further order. */
 class DeadlinesTest {
@@ -26,6 +28,13 @@ class DeadlinesTest {
     @Test
     void skippedTimingsHideNoOrder() {
         compare(0, 40, 5);
+    }
+
+    /** In these, an order needs time to be lost earlier than where its loss first shows, or a timer not to be due. */
+    @ParameterizedTest
+    @ValueSource(ints = {1141, 1504, 1862})
+    void timeThatIsLostEarlierHidesNoOrder(int seed) {
+        compare(seed, 1, 7);
     }
 
     @Test
