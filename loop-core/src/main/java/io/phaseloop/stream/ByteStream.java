@@ -46,6 +46,9 @@ public abstract class ByteStream extends LoopStream implements AsyncIterable<byt
     /** Where a pipeline is copying the data, while one is. */
     private @Nullable ByteSink destination;
 
+    /** Whether a reader has taken {@link #soleIterator()}. */
+    private boolean reserved;
+
     /** Whether the source is inside {@link #pull()}. */
     private boolean pulling;
 
@@ -107,7 +110,9 @@ public abstract class ByteStream extends LoopStream implements AsyncIterable<byt
     public final synchronized Flow.Publisher<byte[]> publisher() {
         StreamPublisher only = publisher;
         if (only == null) {
-            checkUnclaimed();
+            if (iterator != null) {
+                throw publisherAndIterator();
+            }
             only = new StreamPublisher(this, port);
             publisher = only;
         }
@@ -117,13 +122,16 @@ public abstract class ByteStream extends LoopStream implements AsyncIterable<byt
     /**
      * The chunks, for a for-await loop. From this call on the reader alone sets the pace, and the stream's failure is
      * kept for it. Leaving the loop early destroys the stream. At the end of the data a socket stays open for writing.
+     *
+     * @throws IllegalStateException if another reader is waiting for a chunk, or has the stream to itself
      */
     @Override
     public final synchronized AsyncIterator<byte[]> asyncIterator() {
         port.checkThread("asyncIterator");
+        checkNoOtherReader();
         StreamIterator only = iterator;
-        if (only == null) {
-            checkUnclaimed();
+        // One that is spent would answer "the end", even if the data was cut short.
+        if (only == null || only.isSpent()) {
             only = new StreamIterator(this);
             iterator = only;
         }
@@ -221,12 +229,20 @@ public abstract class ByteStream extends LoopStream implements AsyncIterable<byt
         return chunk;
     }
 
+    /** For a reader that holds data back or must get all of it, so that no other may join it or take over. */
+    AsyncIterator<byte[]> soleIterator() {
+        AsyncIterator<byte[]> chunks = asyncIterator();
+        reserved = true;
+        return chunks;
+    }
+
     void pipeInto(ByteSink sink) {
         port.checkThread("pipeline");
         if (destination != null) {
             throw new IllegalStateException("A pipeline is already copying the " + this + " to the " + destination
                     + ", and two would each get a part. Write to both from one reader.");
         }
+        checkNoOtherReader();
         destination = sink;
     }
 
@@ -256,10 +272,19 @@ public abstract class ByteStream extends LoopStream implements AsyncIterable<byt
         }
     }
 
-    private void checkUnclaimed() {
-        if (publisher != null || iterator != null) {
-            throw new IllegalStateException(this + " cannot have both a publisher and an async iterator. Use one.");
+    private void checkNoOtherReader() {
+        if (publisher != null) {
+            throw publisherAndIterator();
         }
+        StreamIterator reader = iterator;
+        if (reserved || (reader != null && reader.isWaiting())) {
+            throw new IllegalStateException("The " + this + " already has a reader, and two would each get a part."
+                    + " To read it in steps, call asyncIterator() once and keep the result.");
+        }
+    }
+
+    private IllegalStateException publisherAndIterator() {
+        return new IllegalStateException(this + " cannot have both a publisher and an async iterator. Use one.");
     }
 
     private boolean wakeIterator() {

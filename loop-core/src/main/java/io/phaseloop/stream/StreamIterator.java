@@ -10,11 +10,21 @@ import io.phaseloop.async.PushIterator;
 final class StreamIterator extends PushIterator<byte[]> {
     private final ByteStream stream;
     private boolean wakeQueued;
+    private boolean spent;
 
     StreamIterator(ByteStream stream) {
         super(stream.loop());
         this.stream = stream;
         stream.once(ByteStream.CLOSE, unused -> wake());
+    }
+
+    boolean isWaiting() {
+        return hasReaders();
+    }
+
+    /** Whether it has ended, failed or been closed. */
+    boolean isSpent() {
+        return spent;
     }
 
     /** A chunk has arrived. */
@@ -52,6 +62,7 @@ final class StreamIterator extends PushIterator<byte[]> {
 
     @Override
     protected void detach() {
+        spent = true;
         if (stream.outcome() == null) {
             stream.destroy();
         }

@@ -7,6 +7,7 @@ import io.phaseloop.AbortException;
 import io.phaseloop.AbortSignal;
 import io.phaseloop.Promise;
 import io.phaseloop.async.AsyncIterable;
+import io.phaseloop.async.AsyncIterator;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.Objects;
@@ -37,7 +38,8 @@ public final class Streams {
 
     /**
      * The bytes as pieces of text, about one for each chunk. A character that is split between chunks comes whole, and
-     * bytes that are no character become U+FFFD, as in Node. A reader that leaves early closes the source.
+     * bytes that are no character become U+FFFD, as in Node. A reader that leaves early closes the source. A stream
+     * can be read as text only once, and has no other reader from then on.
      */
     public static AsyncIterable<String> text(AsyncIterable<byte[]> source, Charset charset) {
         required(source, "text", "source");
@@ -77,7 +79,7 @@ public final class Streams {
      * <p>If either end fails or closes early, the source is closed, the sink is destroyed, and the promise is rejected
      * with the first failure. Meanwhile neither needs an {@code ERROR} listener.
      *
-     * @throws IllegalStateException if another pipeline is reading the same stream
+     * @throws IllegalStateException if the source is a stream that has another reader
      */
     public static Promise<@Nullable Void> pipeline(AsyncIterable<?> source, ByteSink sink) {
         return copy(source, sink, null);
@@ -116,9 +118,15 @@ public final class Streams {
         return transform(source, transform, sink, required(signal, "pipeline", "signal"));
     }
 
+    /** The source, which if it is a stream then refuses any other reader. */
+    @SuppressWarnings("unchecked") // A stream's values are chunks.
+    static <T extends @Nullable Object> AsyncIterable<T> alone(AsyncIterable<T> source) {
+        return source instanceof ByteStream stream ? () -> (AsyncIterator<T>) stream.soleIterator() : source;
+    }
+
     private static Promise<@Nullable Void> copy(AsyncIterable<?> source, ByteSink sink, @Nullable AbortSignal signal) {
         ByteStream origin = required(source, "pipeline", "source") instanceof ByteStream stream ? stream : null;
-        return Pipeline.run(origin, () -> source, required(sink, "pipeline", "sink"), signal);
+        return Pipeline.run(origin, () -> alone(source), required(sink, "pipeline", "sink"), signal);
     }
 
     private static Promise<@Nullable Void> transform(

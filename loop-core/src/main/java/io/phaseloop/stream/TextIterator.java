@@ -31,7 +31,7 @@ final class TextIterator implements AsyncIterator<String> {
         this.port = LoopPort.of(loop);
         this.decoder = new ChunkDecoder(charset);
         this.splitter = splitter;
-        this.source = bytes.asyncIterator();
+        this.source = Streams.alone(bytes).asyncIterator();
     }
 
     @Override
