@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of {@link Streams#pipeline}. Loop thread only. */
 final class Pipeline {
+    /** A socket whose peer keeps up always has room, so a source that never waits would hold the loop for ever. */
+    private static final int MOST_WRITES_IN_A_ROW = 256;
+
     private final ByteSink sink;
     private final LoopPort port;
     private final Resolvers<@Nullable Void> result;
@@ -31,6 +34,7 @@ final class Pipeline {
     private @Nullable AsyncIterator<?> values;
 
     private @Nullable Throwable failure;
+    private int writesInARow;
     private boolean awaitingDrain;
     private boolean finished;
 
@@ -53,7 +57,7 @@ final class Pipeline {
     }
 
     private void start(Supplier<AsyncIterable<?>> source, @Nullable AbortSignal signal) {
-        // Outside the try, so that a refusal does not destroy the stream of another pipeline.
+        // Outside the try, so that a refusal does not destroy the stream of another reader.
         if (origin != null) {
             origin.pipeInto(sink);
             listeners.add(origin::unpipe);
@@ -113,8 +117,13 @@ final class Pipeline {
 
     private void wrote(boolean hasRoom) {
         awaitingDrain = !hasRoom;
-        if (hasRoom) {
+        if (!hasRoom) {
+            writesInARow = 0;
+        } else if (++writesInARow < MOST_WRITES_IN_A_ROW) {
             pull();
+        } else {
+            writesInARow = 0;
+            sink.loop().setImmediate(this::pull);
         }
     }
 

@@ -95,6 +95,18 @@ class PipelineTest {
     }
 
     @Test
+    void aSinkThatAlwaysHasRoomDoesNotStarveTheLoop() {
+        // Too little in all to fill a buffer, as with a peer that reads as fast as it is written to.
+        Values<String> source = new Values<>(Collections.nCopies(5_000, "x"));
+        PhaseLoop.run(loop -> connect(loop, peer -> {
+                    report(pipeline(source, peer));
+                    loop.setImmediate(() -> log.add("a turn before the end: " + (source.reads < 5_000)));
+                })
+                .resume());
+        assertThat(log).containsExactly("a turn before the end: true", "fulfilled, closed []");
+    }
+
+    @Test
     void aSourceThatFailsClosesTheSink() {
         PhaseLoop.run(loop -> {
             ByteStream source = createReadStream(loop, missing);
