@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a source of bytes as pieces of text. It asks for a chunk only once the last is used up. Loop thread only. */
 final class TextIterator implements AsyncIterator<String> {
@@ -37,13 +38,20 @@ final class TextIterator implements AsyncIterator<String> {
     @Override
     public Promise<Next<String>> next() {
         port.checkThread("next");
-        Resolvers<Next<String>> reader = loop.withResolvers();
-        if (!readers.isEmpty() || !answer(reader)) {
-            readers.add(reader);
-            if (readers.size() == 1) {
-                askForChunk();
-            }
+        Next<String> ready;
+        try {
+            ready = readers.isEmpty() ? poll() : null;
+        } catch (IOException tooLong) {
+            Resolvers<Next<String>> reader = loop.withResolvers();
+            closeAndFail(reader, tooLong);
+            return reader.promise();
         }
+        if (ready == null) {
+            return waitForChunk();
+        }
+        // These resolvers go nowhere else, so the JIT compiler need not allocate them.
+        Resolvers<Next<String>> reader = loop.withResolvers();
+        reader.resolve(ready);
         return reader.promise();
     }
 
@@ -55,14 +63,32 @@ final class TextIterator implements AsyncIterator<String> {
         return source.close().then(end -> Next.end());
     }
 
+    private Promise<Next<String>> waitForChunk() {
+        Resolvers<Next<String>> reader = loop.withResolvers();
+        readers.add(reader);
+        if (readers.size() == 1) {
+            askForChunk();
+        }
+        return reader.promise();
+    }
+
+    /** Null if that takes another chunk. */
+    private @Nullable Next<String> poll() throws IOException {
+        String piece = closed ? null : splitter.poll(sourceEnded);
+        if (piece != null) {
+            return Next.of(piece);
+        }
+        return closed || sourceEnded ? Next.end() : null;
+    }
+
     /** Returns false if that takes another chunk. */
     private boolean answer(Resolvers<Next<String>> reader) {
         try {
-            String piece = closed ? null : splitter.poll(sourceEnded);
-            if (piece == null && !closed && !sourceEnded) {
+            Next<String> ready = poll();
+            if (ready == null) {
                 return false;
             }
-            reader.resolve(piece == null ? Next.end() : Next.of(piece));
+            reader.resolve(ready);
         } catch (IOException tooLong) {
             closeAndFail(reader, tooLong);
         }
