@@ -13,6 +13,12 @@ public interface TestPort extends LoopPort {
     void abort(Throwable cause);
 
     /**
+     * Like {@link #abort}, for a loop whose thread is blocked. The calling thread fails whatever waits for the loop, which
+     * frees the loop's own if it is among them.
+     */
+    void abortBlocked(Throwable cause);
+
+    /**
      * Loop thread only. Once the loop's thread has made this many calls of a kind, only about one in a thousand more gets
      * a site in its origin. Finding one takes microseconds.
      */

@@ -4,6 +4,7 @@ import io.phaseloop.LoopDriver;
 import io.phaseloop.PhaseLoop;
 import io.phaseloop.internal.CallSites;
 import io.phaseloop.internal.Daemons;
+import io.phaseloop.spi.TestPort;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -14,7 +15,8 @@ import org.opentest4j.AssertionFailedError;
 /**
  * Notices when a test blocks its own thread, as {@code block()} does on a Mono that needs the loop. The loop cannot
  * notice that, because it is not running. After the real-time limit it logs the line, and then interrupts and fails the
- * test, unless that has not used its loop yet, as while a fixture starts a database.
+ * test, unless that has not used its loop yet, as while a fixture starts a database. If the call ignores the
+ * interrupt, as {@code join()} does, it ends the loop, which fails the futures that wait for it.
  *
  * <p>Made on the test's thread, which it samples from another.
  */
@@ -38,6 +40,7 @@ final class BlockingWatch {
     private long sinceNanos;
     private boolean parked;
     private boolean told;
+    private boolean hasEndedLoop;
     private @Nullable AssertionFailedError failure;
 
     BlockingWatch(Duration limit, Watchers watchers) {
@@ -71,7 +74,8 @@ final class BlockingWatch {
 
     private synchronized void sample(PhaseLoop loop) {
         StackTraceElement now = sampling == null ? null : callInProgress();
-        long events = watchers.events();
+        // A task from another thread is a use of the loop too, but more of them are no progress.
+        long events = watchers.events() + Math.min(1, loop.metrics().inboxDepth());
         if (now == null || !now.equals(site) || events != eventsAtSite) {
             site = now;
             eventsAtSite = events;
@@ -87,7 +91,19 @@ final class BlockingWatch {
         if (!told && System.nanoTime() - sinceNanos >= TimeUnit.MILLISECONDS.toNanos(patience)) {
             told = true;
             tell(loop, now, patience);
+        } else if (told && failure != null && !hasEndedLoop) {
+            hasEndedLoop = true;
+            end(loop, now);
         }
+    }
+
+    /** Waiters' callbacks run on the thread that fails them, which must not be the one that all watches share. */
+    private static void end(PhaseLoop loop, StackTraceElement blocked) {
+        Throwable cause = new IllegalStateException(
+                Sites.describe("The call", blocked) + " ignored an interrupt, so the kit ended " + loop + ".");
+        Daemons.newThread(
+                        "phaseloop-blocked-test-closer", () -> TestPort.of(loop).abortBlocked(cause))
+                .start();
     }
 
     /** The user's line that is in a call to a library. Null if that is a wait of ours, which has its own limit. */
@@ -114,7 +130,7 @@ final class BlockingWatch {
                 + " meanwhile. If it waits for the loop, use driver.await(), as with a Mono's toFuture(). If it is only"
                 + " slow, raise the real-time limit.");
         error.setStackTrace(thread.getStackTrace());
-        // Also for a call that ignores the interrupt, as join() does.
+        // Also for a call that nothing can free.
         System.getLogger("io.phaseloop").log(System.Logger.Level.WARNING, error.getMessage());
         if (eventsAtSite > 0) {
             failure = error;

@@ -89,7 +89,7 @@ class RealTimeTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"blocks", "blocksInACallback"})
+    @ValueSource(strings = {"blocks", "blocksInACallback", "joins", "joinsAMono", "joinsInACallback", "joinsACaller"})
     void blockingTheLoopsThreadFailsWithTheLineAndTheRemedy(String sample) {
         assertThat(Samples.failureOf(Failing.class, sample))
                 .hasMessageContainingAll("The call at RealTimeTest.java:", "blocked the thread", "driver.await()");
@@ -154,6 +154,34 @@ class RealTimeTest {
         @PhaseLoopTest(realTimeLimitMillis = 200)
         void blocksInACallback(PhaseLoop loop, LoopDriver driver) {
             driver.await(loop.immediate().thenRun(() -> new CountDownLatch(1).await()));
+        }
+
+        @Test
+        @PhaseLoopTest(realTimeLimitMillis = 200)
+        void joins(PhaseLoop loop) {
+            CompletableFuture.allOf(loop.sleep(5).toFuture()).join();
+        }
+
+        @Test
+        @PhaseLoopTest(realTimeLimitMillis = 200)
+        void joinsACaller(PhaseLoop loop) {
+            CompletableFuture.supplyAsync(
+                            () -> loop.submit(() -> loop.sleep(5)).join(), task -> new Thread(task).start())
+                    .join();
+        }
+
+        @Test
+        @PhaseLoopTest(realTimeLimitMillis = 200)
+        void joinsAMono(PhaseLoop loop) {
+            Mono.fromFuture(loop.sleep(5).toFuture()).toFuture().join();
+        }
+
+        @Test
+        @PhaseLoopTest(realTimeLimitMillis = 200)
+        void joinsInACallback(PhaseLoop loop, LoopDriver driver) {
+            driver.await(loop.immediate()
+                    .then(turned ->
+                            CompletableFuture.allOf(loop.sleep(5).toFuture()).join()));
         }
     }
 }

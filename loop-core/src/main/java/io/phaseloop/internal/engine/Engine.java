@@ -159,6 +159,7 @@ public final class Engine {
                 binder,
                 listeners,
                 holds,
+                ending,
                 notices,
                 options.time(),
                 timers,

@@ -17,6 +17,7 @@ import io.phaseloop.internal.bridge.Bridges;
 import io.phaseloop.internal.bridge.Calls;
 import io.phaseloop.internal.bridge.Offloads;
 import io.phaseloop.internal.bridge.PromiseAccess;
+import io.phaseloop.internal.closing.Ending;
 import io.phaseloop.internal.phase.Channels;
 import io.phaseloop.internal.phase.FollowUps;
 import io.phaseloop.internal.phase.Liveness;
@@ -63,6 +64,7 @@ public final class Ports implements SchedulerPort, IoPort, TestPort {
     private final Binder binder;
     private final Listeners listeners;
     private final Holds holds;
+    private final Ending ending;
     private final CloseNotices notices;
     private final Time time;
     private final Timers timers;
@@ -83,6 +85,7 @@ public final class Ports implements SchedulerPort, IoPort, TestPort {
             Binder binder,
             Listeners listeners,
             Holds holds,
+            Ending ending,
             CloseNotices notices,
             Time time,
             Timers timers,
@@ -101,6 +104,7 @@ public final class Ports implements SchedulerPort, IoPort, TestPort {
         this.binder = binder;
         this.listeners = listeners;
         this.holds = holds;
+        this.ending = ending;
         this.notices = notices;
         this.time = time;
         this.timers = timers;
@@ -330,5 +334,11 @@ public final class Ports implements SchedulerPort, IoPort, TestPort {
     @Override
     public void abort(Throwable cause) {
         state.abort(required(cause, "abort", "cause"));
+    }
+
+    @Override
+    public void abortBlocked(Throwable cause) {
+        state.abort(required(cause, "abortBlocked", "cause"));
+        ending.announce();
     }
 }
