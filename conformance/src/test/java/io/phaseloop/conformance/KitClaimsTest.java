@@ -14,6 +14,7 @@ import io.phaseloop.test.RaceExplorer;
 import io.phaseloop.test.Scenario;
 import io.phaseloop.test.StandIn;
 import io.reactivex.rxjava3.core.Single;
+import io.reactivex.rxjava3.plugins.RxJavaPlugins;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -85,6 +86,41 @@ class KitClaimsTest {
                                     ReactorLoop.schedulers(driver.loop()).timers())
                             .subscribe());
         }
+    }
+
+    @Test
+    void futureBehindOperatorsThatWereAddedBeforeTheRun() {
+        Mono<Integer> call = Mono.fromFuture(new CompletableFuture<Integer>(), true)
+                .map(value -> value + 1)
+                .filter(value -> value > 0);
+
+        assertWithdrawn("a Mono of a future", (driver, log) -> giveUpOn(call, driver.loop()));
+    }
+
+    private static void giveUpOn(Mono<Integer> call, PhaseLoop loop) {
+        call.timeout(DEADLINE, Mono.just(0), ReactorLoop.schedulers(loop).timers())
+                .subscribe();
+    }
+
+    private static void giveUpOn(Single<Integer> call, PhaseLoop loop) {
+        var unused = call.timeout(20, SECONDS, RxLoop.schedulers(loop).timers(), Single.just(0))
+                .subscribe();
+    }
+
+    @Test
+    void futureInRxJavaThatLosesToVirtualTime() {
+        assertWithdrawn(
+                "a Single of a future",
+                (driver, log) -> giveUpOn(Single.fromCompletionStage(new CompletableFuture<Integer>()), driver.loop()));
+        assertThat(RxJavaPlugins.getOnSingleAssembly()).isNull();
+    }
+
+    @Test
+    void callbackOfAClientThatLosesToVirtualTime() {
+        String named = "a source made with create\\(\\)";
+
+        assertWithdrawn(named, (driver, log) -> giveUpOn(Mono.<Integer>create(sink -> {}), driver.loop()));
+        assertWithdrawn(named, (driver, log) -> giveUpOn(Single.<Integer>create(emitter -> {}), driver.loop()));
     }
 
     @Test

@@ -11,6 +11,11 @@ import org.jspecify.annotations.Nullable;
  * work may never report back within a run, as when a timeout on a library's own scheduler is cancelled.
  */
 public final class OutsideWork {
+    private static final List<String> KNOWN_SOURCES =
+            List.of("reactor.core.", "reactor.test.", "org.reactivestreams.", "io.reactivex.", "io.phaseloop.");
+    private static final List<String> ADAPTERS =
+            List.of("io.phaseloop.reactor.", "io.phaseloop.rxjava.", "kotlinx.coroutines.");
+
     /** A new thread inherits nothing, but its maker is asked for the value, and so gives itself away. */
     private static final ThreadLocal<@Nullable Consumer<String>> listener = new InheritableThreadLocal<>() {
         @Override
@@ -57,6 +62,26 @@ public final class OutsideWork {
         Consumer<String> heard = listener.get();
         if (heard != null) {
             heard.accept(work);
+        }
+    }
+
+    /** A future, or a source from another library, such as an HTTP client's, has threads behind it. */
+    static void reportIfForeign(Object source) {
+        String name = source.getClass().getName();
+        if (KNOWN_SOURCES.stream().noneMatch(name::startsWith)) {
+            report("the source " + name);
+        } else if (name.endsWith("CompletionStage") || name.endsWith("FromFuture")) {
+            report("a " + source.getClass().getSimpleName().split("From|Completion", 2)[0] + " of a future");
+        }
+    }
+
+    /** For a source that {@code factory} is making now. It is how a client's callbacks get into a library. */
+    static void reportIfCreated(Object source, Class<?> factory) {
+        if (source.getClass().getName().endsWith("Create")) {
+            String caller = callerOf(factory, name -> name.startsWith("io.reactivex."));
+            if (ADAPTERS.stream().noneMatch(caller::startsWith)) {
+                report("a source made with create()");
+            }
         }
     }
 

@@ -3,11 +3,13 @@ package io.phaseloop.test.internal;
 import io.phaseloop.Registration;
 import java.lang.reflect.Field;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
 import reactor.core.Exceptions;
 import reactor.core.Scannable;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Hooks;
+import reactor.core.publisher.Mono;
 import reactor.core.publisher.Operators;
 import reactor.core.scheduler.Schedulers;
 import reactor.util.Loggers;
@@ -56,8 +58,8 @@ final class ReactorHooks implements Library {
         });
         Hooks.onEachOperator(KEY, operator -> {
             if (OutsideWork.isWatched()) {
-                reportIfOutside(operator);
-                reportIfOutside(Scannable.from(operator).scanUnsafe(Scannable.Attr.PARENT));
+                OutsideWork.reportIfCreated(operator, operator instanceof Mono ? Mono.class : Flux.class);
+                reportForeignSources(operator);
             }
             return operator;
         });
@@ -67,17 +69,12 @@ final class ReactorHooks implements Library {
         };
     }
 
-    /** A future, or a source from another library, such as an HTTP client's, has threads behind it. */
-    private static void reportIfOutside(@Nullable Object source) {
-        if (source == null) {
-            return;
-        }
-        String name = source.getClass().getName();
-        if (name.equals("reactor.core.publisher.MonoCompletionStage")) {
-            OutsideWork.report("a Mono of a future");
-        } else if (Stream.of("reactor.core.", "reactor.test.", "org.reactivestreams.", "io.reactivex.", "io.phaseloop.")
-                .noneMatch(name::startsWith)) {
-            OutsideWork.report("the source " + name);
+    /** Goes up the whole chain, since that may have been put together before the run. */
+    private static void reportForeignSources(Object operator) {
+        Object source = operator;
+        while (source instanceof Publisher) {
+            OutsideWork.reportIfForeign(source);
+            source = Scannable.from(source).scanUnsafe(Scannable.Attr.PARENT);
         }
     }
 
