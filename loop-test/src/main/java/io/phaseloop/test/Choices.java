@@ -43,6 +43,7 @@ final class Choices {
         }
     }
 
+    final int stallMillis;
     private final List<Detour> planned;
     private final @Nullable SplittableRandom random;
     private final double detourChance;
@@ -54,6 +55,7 @@ final class Choices {
     private int millisLeft;
 
     private Choices(int stallMillis, List<Detour> planned, @Nullable SplittableRandom random, double detourChance) {
+        this.stallMillis = stallMillis;
         this.millisLeft = stallMillis;
         this.planned = planned;
         this.random = random;

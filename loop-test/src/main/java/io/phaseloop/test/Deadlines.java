@@ -32,7 +32,7 @@ final class Deadlines {
      *
      * @param backdated whether it counts from some earlier moment, so that any of its forks may shift it, but none is
      *     sure to
-     * @param lostBefore all the time that the run had lost when it was set
+     * @param lostBefore how long the run had stalled when it was set
      */
     private record Deadline(long millis, @Nullable Shift shifts, boolean backdated, long lostBefore) {}
 
@@ -53,7 +53,7 @@ final class Deadlines {
     void mayShiftAt(Fork fork) {
         shiftsOfNow = new Shift(fork, shiftsOfNow);
         widestShift = Math.max(widestShift, fork.lastOption());
-        lost += fork.option();
+        lost += fork.kind() == Choices.STALL ? fork.option() : 0;
     }
 
     /** The loop has slept until a timer's time, and what happens now counts from that timer. */
@@ -88,13 +88,14 @@ final class Deadlines {
                 waiting.subMap(now, false, before + fork.lastOption(), true).keySet()) {
             choices.propose(fork, millis - before);
         }
-        lost += fork.option();
         Map<Long, List<Deadline>> due = waiting.headMap(now, true);
         for (List<Deadline> deadlines : due.values()) {
             // Each could also be put off until after this phase.
-            deadlines.forEach(deadline -> proposeShift(deadline, now + 1 - deadline.millis, shiftsOfNow));
+            deadlines.forEach(deadline ->
+                    proposeShift(deadline, now + 1 - deadline.millis, sharedWith(deadline, shiftsOfNow, lost)));
         }
         due.clear();
+        lost += fork.option();
     }
 
     /** The time of the last timer that has been set, or 0 if there is none. */
@@ -105,12 +106,16 @@ final class Deadlines {
     /** Proposes each shift that would make the first deadline meet the second, or pass it, and leave the second be. */
     private void proposeOvertaking(Deadline first, Deadline second) {
         long gap = second.millis - first.millis;
-        // A fork that shifts both may yet close the gap, by losing the time that this run lost between them.
-        Shift shared = second.backdated || second.lostBefore > first.lostBefore ? null : second.shifts;
+        Shift shared = second.backdated ? null : sharedWith(first, second.shifts, second.lostBefore);
         if (gap >= 0) {
             proposeShift(first, gap, shared);
             proposeShift(first, gap + 1, shared);
         }
+    }
+
+    /** A fork that shifts both may yet close the gap, by losing the time that this run has lost between the two. */
+    private static @Nullable Shift sharedWith(Deadline deadline, @Nullable Shift otherChain, long lostBeforeOther) {
+        return lostBeforeOther > deadline.lostBefore ? null : otherChain;
     }
 
     /** Proposes to lose that much more time at each fork that shifts the deadline and is not in the other chain. */
@@ -123,7 +128,11 @@ final class Deadlines {
             if (other == shift) {
                 return;
             }
-            choices.propose(shift.fork, shift.fork.option() + millis);
+            // A delay may fall short by as much as a later stall can add.
+            int mostShort = shift.fork.kind() == Choices.DELAY ? choices.stallMillis : 0;
+            for (long less = Math.min(mostShort, millis); less >= 0; less--) {
+                choices.propose(shift.fork, shift.fork.option() + millis - less);
+            }
         }
     }
 }

@@ -32,7 +32,7 @@ class DeadlinesTest {
 
     /** In these, an order needs time to be lost earlier than where its loss first shows, or a timer not to be due. */
     @ParameterizedTest
-    @ValueSource(ints = {1141, 1504, 1862})
+    @ValueSource(ints = {1141, 1504, 1862, 2381, 4513})
     void timeThatIsLostEarlierHidesNoOrder(int seed) {
         compare(seed, 1, 7);
     }

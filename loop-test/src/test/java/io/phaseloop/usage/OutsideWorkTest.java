@@ -80,7 +80,7 @@ class OutsideWorkTest {
                 .containsExactlyInAnyOrder(
                         "work a b deadline", "work a deadline b", "work deadline a b", "deadline work a b");
         assertThat(found.exhaustive()).isTrue();
-        assertThat(found.runs()).isLessThan(30);
+        assertThat(found.runs()).isLessThan(50);
     }
 
     @Test
