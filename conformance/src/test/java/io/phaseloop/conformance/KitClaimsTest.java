@@ -2,6 +2,7 @@ package io.phaseloop.conformance;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.phaseloop.AbortController;
 import io.phaseloop.AbortSignal;
@@ -16,6 +17,7 @@ import io.phaseloop.test.StandIn;
 import io.reactivex.rxjava3.core.Single;
 import io.reactivex.rxjava3.plugins.RxJavaPlugins;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -121,6 +123,27 @@ class KitClaimsTest {
 
         assertWithdrawn(named, (driver, log) -> giveUpOn(Mono.<Integer>create(sink -> {}), driver.loop()));
         assertWithdrawn(named, (driver, log) -> giveUpOn(Single.<Integer>create(emitter -> {}), driver.loop()));
+    }
+
+    @Test
+    void signalThatComesAfterItsOwnRun() {
+        ExecutorService running = Executors.newSingleThreadExecutor();
+        try {
+            running.execute(() -> {});
+            List<PhaseLoop> loops = new ArrayList<>();
+            Exploration found = new RaceExplorer().explore((driver, log) -> {
+                loops.add(driver.loop());
+                if (loops.size() == 2) {
+                    running.submit(() -> assertThatThrownBy(() -> loops.get(0).execute(() -> {})))
+                            .get();
+                }
+                driver.loop().setTimeout(log.recording("timeout"), 0);
+            });
+
+            assertThat(found.coverage()).startsWith("Not exhaustive").contains("another thread");
+        } finally {
+            running.shutdown();
+        }
     }
 
     @Test

@@ -50,7 +50,7 @@ final class Choices {
     private final List<Fork> forks = new ArrayList<>();
     private final List<Detour> taken = new ArrayList<>();
     private final Set<Detour> alternatives = new LinkedHashSet<>();
-    private final Set<String> uncontrolled = new CopyOnWriteArraySet<>();
+    private volatile Set<String> uncontrolled = new CopyOnWriteArraySet<>();
     private @Nullable String cutShort;
     private int millisLeft;
 
@@ -152,8 +152,9 @@ final class Choices {
         }
     }
 
-    Set<String> uncontrolled() {
-        return uncontrolled;
+    /** Notes such work in the set of the whole search, where even a signal that comes after this run counts. */
+    void shareUncontrolled(Set<String> ofSearch) {
+        uncontrolled = ofSearch;
     }
 
     /** Notes work that was made to finish although the timers would go on, perhaps for ever. */

@@ -5,12 +5,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Queue;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.concurrent.CopyOnWriteArraySet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +22,7 @@ final class Search implements Iterator<Choices> {
     private final SplittableRandom random;
     private final Queue<List<Detour>> waiting = new ArrayDeque<>(List.of(List.of()));
     private final Set<List<Detour>> known = new HashSet<>(waiting);
-    private final Set<String> uncontrolled = new LinkedHashSet<>();
+    private final Set<String> uncontrolled = new CopyOnWriteArraySet<>();
     private @Nullable String cutShort;
     private @Nullable Choices lastRun;
     private int systematicRuns;
@@ -58,13 +58,12 @@ final class Search implements Iterator<Choices> {
             systematicRuns++;
             run = Choices.planned(bounds.stallMillis(), waiting.remove());
         }
-        uncontrolled.forEach(run::leftToChance);
+        run.shareUncontrolled(uncontrolled);
         lastRun = run;
         return run;
     }
 
     private void learnFrom(Choices run) {
-        uncontrolled.addAll(run.uncontrolled());
         cutShort = cutShort == null ? run.cutShort() : cutShort;
         if (!overflowed) {
             mostForks = Math.max(mostForks, run.forks().size());
