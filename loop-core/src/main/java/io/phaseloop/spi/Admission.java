@@ -8,7 +8,8 @@ public enum Admission {
     LIMITED,
     /**
      * A scheduler's task whose submitter could not cope with a full inbox. A loop that is shut down refuses it, except
-     * while it is finishing a call or a delay, of which the task may be the continuation.
+     * while it is finishing a call or a delay, of which the task may be the continuation, or if the task comes from
+     * offloaded work that it awaits.
      */
     UNLIMITED,
     /** Cancellations, resumptions and completions: never refused. */

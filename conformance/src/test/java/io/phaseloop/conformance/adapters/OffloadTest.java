@@ -176,6 +176,35 @@ class OffloadTest extends OnDrivenLoop {
         call.assertResult("done");
     }
 
+    private Flowable<Integer> offloadedUntilTheCut(Library library) {
+        CompletableFuture<Integer> cut = new CompletableFuture<>();
+        var unused = loop.sleep(Duration.ofDays(1)).andFinally(() -> cut.complete(0));
+        return library.offload(loop)
+                .subscribeOn(Flowable.fromCallable(cut::join).concatWith(Flowable.range(1, 999)));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void resultsOfWorkThatClosingAwaitsStillReachTheLoop(Library library) {
+        var seen = library.view(loop, Phase.CHECK)
+                .hop(offloadedUntilTheCut(library))
+                .count()
+                .test();
+        closeGracefully();
+        seen.assertResult(1000L);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void timeoutOnWorkThatClosingAwaitsDoesNotExpireEarly(Library library) {
+        var seen = library.view(loop, Phase.TIMERS)
+                .timeout(offloadedUntilTheCut(library), Duration.ofHours(1), Flowable.empty())
+                .count()
+                .test();
+        closeGracefully();
+        seen.assertResult(1000L);
+    }
+
     @ParameterizedTest
     @EnumSource
     void emitOnRefusesIt(Library library) {

@@ -156,7 +156,7 @@ public final class Calls {
         final boolean post(String kind) {
             boolean posted = thread.offer(binder.bind(kind, context, this), Admission.CALL);
             if (!posted) {
-                counts.notArriving();
+                state.callRefused();
             } else if (state.abortCause() != null) {
                 // The inbox of a blocked loop may have been searched already.
                 dropped();

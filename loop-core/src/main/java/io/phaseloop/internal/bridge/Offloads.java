@@ -10,6 +10,7 @@ import io.phaseloop.internal.IntrusiveList;
 import io.phaseloop.internal.run.Binder;
 import io.phaseloop.internal.run.ErrorPolicy;
 import io.phaseloop.internal.run.Holds;
+import io.phaseloop.internal.thread.LoopState;
 import io.phaseloop.internal.thread.LoopThread;
 import io.phaseloop.spi.CallContext;
 import io.phaseloop.spi.Droppable;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Sends blocking work to other threads, and brings each outcome back in the poll phase. Any thread, unless noted. */
 public final class Offloads {
     private final LoopThread thread;
+    private final LoopState state;
     private final Binder binder;
     private final Holds holds;
     private final ErrorPolicy errors;
@@ -37,8 +39,9 @@ public final class Offloads {
 
     private final LongAdder waitingCount = new LongAdder();
 
-    public Offloads(LoopThread thread, Binder binder, Holds holds, ErrorPolicy errors, Pools pools) {
+    public Offloads(LoopThread thread, LoopState state, Binder binder, Holds holds, ErrorPolicy errors, Pools pools) {
         this.thread = thread;
+        this.state = state;
         this.binder = binder;
         this.holds = holds;
         this.errors = errors;
@@ -146,7 +149,7 @@ public final class Offloads {
             ClassLoader own = worker.getContextClassLoader();
             try {
                 setLoader(worker, loader);
-                context.run(() -> result = Settled.<T>fulfilled(Failures.call(work)));
+                state.runOffloaded(() -> context.run(() -> result = Settled.<T>fulfilled(Failures.call(work))));
             } catch (Throwable failure) {
                 result = Settled.rejected(failure);
             } finally {

@@ -129,7 +129,7 @@ public final class Engine {
         followUps = new FollowUps(thread, runner);
         poll = new PollPhase(runner, completions, inbox, channels, followUps, queues, pace);
 
-        offloads = new Offloads(thread, binder, holds, errors, new Pools(options.offloadExecutor()));
+        offloads = new Offloads(thread, state, binder, holds, errors, new Pools(options.offloadExecutor()));
         closing = new Closing(
                 thread, state, runner, time, timers, arrivingDelays, liveness, inventory, offloads, notices);
         ending = new Ending(thread, state, inbox, errors, runner, inventory, offloads, notices);

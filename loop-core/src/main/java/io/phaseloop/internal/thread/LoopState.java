@@ -18,6 +18,9 @@ public final class LoopState {
         CUT
     }
 
+    /** The loop whose offloaded work this thread is doing. */
+    private static final ThreadLocal<@Nullable LoopState> WORKING_FOR = new ThreadLocal<>();
+
     private final String name;
     private final Inbox inbox;
     private final Duration gracePeriod;
@@ -61,7 +64,24 @@ public final class LoopState {
     }
 
     private boolean admitsWhileClosing(Admission admission) {
-        return admission == Admission.ALWAYS || (admission != Admission.CALL && expectsContinuations());
+        return admission == Admission.ALWAYS
+                || (admission != Admission.CALL && (expectsContinuations() || comesFromAwaitedWork()));
+    }
+
+    /** Not in the last fifth of the grace period, so that an endless stream is stopped before the loop is aborted. */
+    private boolean comesFromAwaitedWork() {
+        return equals(WORKING_FOR.get()) && !firstStageSkipped && Nanos.now() < cutDeadlineNanos();
+    }
+
+    /** Runs offloaded work. Closing waits for it, and so admits the scheduler tasks that bring its results back. */
+    public void runOffloaded(Runnable work) {
+        LoopState outer = WORKING_FOR.get();
+        WORKING_FOR.set(this);
+        try {
+            work.run();
+        } finally {
+            WORKING_FOR.set(outer);
+        }
     }
 
     private boolean expectsContinuations() {
@@ -149,9 +169,19 @@ public final class LoopState {
         return calls;
     }
 
-    /** Counts the end of a call. A closing loop may be asleep, and waiting for nothing else. */
     public void callEnded() {
         calls.ended();
+        wakeIfFinishing();
+    }
+
+    /** For a call that was counted as arriving. It may have been cancelled already, so that no end will follow. */
+    public void callRefused() {
+        calls.notArriving();
+        wakeIfFinishing();
+    }
+
+    /** A closing loop may be asleep, and waiting for nothing but one call. */
+    private void wakeIfFinishing() {
         if (stage != Stage.OPEN && stage != Stage.CUT && inbox.isAccepting()) {
             inbox.enqueue(() -> {});
         }
