@@ -19,18 +19,24 @@ internal class CallingJob(
     private val owner: LoopCoroutines,
     private val description: String,
 ) : Job by job {
-    override fun attachChild(child: ChildJob): ChildHandle =
-        try {
+    override fun attachChild(child: ChildJob): ChildHandle {
+        val endLaunch = owner.elsewhere.launchBegins(child)
+        return try {
             val call = owner.port.beginCall()
-            child.invokeOnCompletion { call.close() }
+            child.invokeOnCompletion {
+                endLaunch()
+                call.close()
+            }
             val hold = owner.loop.keepAlive(description)
             child.invokeOnCompletion { hold.close() }
             job.attachChild(child)
         } catch (refusal: RejectedExecutionException) {
+            endLaunch()
             // A builder never throws. This is how the library's own dispatchers pass on a refusal.
             child.cancel(refusal.asCancellation())
             NonDisposableHandle
         }
+    }
 
     // Delegated, these four would put the bare job in a context in place of this view.
 

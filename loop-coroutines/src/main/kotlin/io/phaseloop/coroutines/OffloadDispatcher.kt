@@ -31,6 +31,7 @@ internal class OffloadDispatcher(private val owner: LoopCoroutines) :
         } catch (refusal: RejectedExecutionException) {
             dispatch.giveUp(refusal)
         }
+        owner.elsewhere.launchEnds()
     }
 
     fun giveUpWaiting(why: Throwable) = waiting.forEach { it.giveUp(why) }

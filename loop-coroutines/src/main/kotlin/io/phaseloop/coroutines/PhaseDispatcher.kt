@@ -45,6 +45,7 @@ internal class PhaseDispatcher(
             block.run()
         } else {
             post("dispatch", Dispatch(context, block), block)
+            owner.elsewhere.launchEnds()
         }
     }
 

@@ -1,5 +1,6 @@
 package io.phaseloop.coroutines
 
+import java.util.concurrent.ConcurrentHashMap
 import java.util.concurrent.atomic.AtomicBoolean
 import java.util.concurrent.atomic.AtomicInteger
 import kotlin.coroutines.ContinuationInterceptor
@@ -20,6 +21,9 @@ internal class WorkElsewhere(
 ) : ThreadContextElement<AtomicBoolean?> {
     private val running = AtomicInteger()
 
+    /** The coroutine that each other thread is launching: accepted, but perhaps not yet sent to its dispatcher. */
+    private val launching = ConcurrentHashMap<Thread, Job>()
+
     /** Spares the search for as long as it lasts. Loop thread only. */
     private var lastFound: Job? = null
 
@@ -29,7 +33,24 @@ internal class WorkElsewhere(
     /** Loop thread only. The tree comes first, because a coroutine leaves it while it is still counted as running. */
     fun exists(): Boolean {
         if (lastFound?.isCompleted != false) lastFound = find()
-        return lastFound != null || running.get() > 0
+        return lastFound != null || running.get() > 0 || launching.isNotEmpty()
+    }
+
+    /** Before the launch is accepted. Returns what to run once the coroutine has completed. */
+    fun launchBegins(job: Job): () -> Unit {
+        val startsNow = job is CoroutineScope && job.isActive
+        if (owner.loop.inLoop() || owner.loop.isShutdown || !startsNow) return {}
+        val thread = Thread.currentThread()
+        launching[thread] = job
+        return { if (launching[thread] === job) withdraw { launching.remove(thread, job) } }
+    }
+
+    /** After this thread has dispatched a coroutine, or has run one. */
+    fun launchEnds() {
+        if (owner.loop.inLoop()) return
+        val thread = Thread.currentThread()
+        val job = launching[thread] ?: return
+        withdraw { launching.remove(thread, job) }
     }
 
     private fun find(): Job? {
@@ -63,12 +84,15 @@ internal class WorkElsewhere(
         oldState: AtomicBoolean?,
     ) {
         if (oldState?.getAndSet(false) != true) return
-        if (owner.loop.isShutdown) {
-            // Behind whatever the coroutine has sent the loop.
-            owner.port.deliver { running.decrementAndGet() }
-        } else if (running.decrementAndGet() == 0 && owner.loop.isShutdown) {
-            owner.port.deliver {}
-        }
+        launchEnds()
+        withdraw { running.decrementAndGet() }
+    }
+
+    /** A closing loop must first see what the coroutine has sent it, and must wake up to look again. */
+    private inline fun withdraw(crossinline step: () -> Unit) {
+        if (owner.loop.isShutdown && owner.port.deliver { step() }) return
+        step()
+        if (owner.loop.isShutdown) owner.port.deliver {}
     }
 
     companion object Key : CoroutineContext.Key<WorkElsewhere>

@@ -8,11 +8,15 @@ import io.phaseloop.events.EventEmitter
 import java.lang.ref.Reference
 import java.lang.ref.WeakReference
 import java.time.Duration
+import java.util.concurrent.Callable
+import java.util.concurrent.Executors
 import java.util.concurrent.RejectedExecutionException
+import kotlinx.coroutines.AbstractCoroutine
 import kotlinx.coroutines.CompletableDeferred
 import kotlinx.coroutines.CoroutineExceptionHandler
 import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.CoroutineStart
+import kotlinx.coroutines.InternalCoroutinesApi
 import kotlinx.coroutines.Job
 import kotlinx.coroutines.NonCancellable
 import kotlinx.coroutines.SupervisorJob
@@ -56,6 +60,24 @@ class ClosingTest {
         } finally {
             withContext(NonCancellable) { cleanUp() }
         }
+    }
+
+    /** The two halves of `launch`, with the shutdown between them. */
+    @Test
+    @OptIn(InternalCoroutinesApi::class)
+    fun launchThatIsAcceptedButNotYetDispatchedFinishes() {
+        val launcher = Executors.newSingleThreadExecutor()
+        try {
+            val context = loop.scope.coroutineContext
+            val accepted = launcher.submit(Callable { object : AbstractCoroutine<Unit>(context, true, true) {} }).get()
+            loop.shutdown()
+            driver.advanceBy(Duration.ofMillis(1))
+            launcher.submit { accepted.start(CoroutineStart.DEFAULT, Unit) { log += "ran" } }.get()
+        } finally {
+            launcher.shutdown()
+        }
+        closeGracefully()
+        assertThat(log).containsExactly("ran")
     }
 
     @Test

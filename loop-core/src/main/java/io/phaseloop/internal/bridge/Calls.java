@@ -82,6 +82,11 @@ public final class Calls {
         }
         counts.accepted();
         counts.notArriving();
+        // Closing may have looked at the count just before.
+        if (isRefused()) {
+            countEnd();
+            throw thread.refusal();
+        }
         AtomicBoolean counted = new AtomicBoolean(true);
         return () -> {
             if (counted.getAndSet(false)) {
