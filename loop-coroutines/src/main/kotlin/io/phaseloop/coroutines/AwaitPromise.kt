@@ -28,12 +28,20 @@ import kotlinx.coroutines.suspendCancellableCoroutine
 public suspend fun <T> Promise<T>.await(): T {
     val context = currentCoroutineContext()
     val own = context.dispatcherOf(loop()) ?: return toFuture().await()
-    return when (val settled = if (own.loop.inLoop()) own.port.claimOutcome(this) else null) {
-        null -> awaitPending(own)
-        is Settled.Rejected -> own.continueIn(Phase.MICROTASK, "await", own.owner.rejection(settled.reason(), context))
-        else -> own.continueIn(Phase.MICROTASK, "await", Result.success(settled.getOrThrow()))
+    val settled = if (own.loop.inLoop()) own.port.claimOutcome(this) else null
+    // Each suspension must compile to a tail call, or every await allocates a continuation of its own.
+    return if (settled == null) {
+        awaitPending(own)
+    } else {
+        own.continueIn(Phase.MICROTASK, "await", own.owner.resultOf(settled, context))
     }
 }
+
+private fun <T> LoopCoroutines.resultOf(
+    settled: Settled<T>,
+    coroutine: CoroutineContext,
+): Result<T> =
+    if (settled is Settled.Rejected) rejection(settled.reason(), coroutine) else Result.success(settled.getOrThrow())
 
 /** Another scope would report the cut as an uncaught failure, so there it becomes a cancellation. */
 private fun LoopCoroutines.rejection(

@@ -44,6 +44,13 @@ class AwaitTest {
         assertThat(log).containsExactly("1", "value in MICROTASK", "2", "boom", "3")
     }
 
+    /** The compiler gives a function a continuation class unless each of its suspensions is a tail call. */
+    @Test
+    fun onlyAwaitOfAPendingPromiseNeedsAContinuationOfItsOwn() {
+        val bytecode = checkNotNull(javaClass.getResource("AwaitPromiseKt.class")).readText(Charsets.ISO_8859_1)
+        assertThat(bytecode).contains("Kt\$awaitPending$1").doesNotContain("Kt\$await$1")
+    }
+
     @EachPhase
     fun awaitOfAPendingPromiseIsOneThen(phase: Phase) {
         runVirtual { loop ->
