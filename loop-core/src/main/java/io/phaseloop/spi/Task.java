@@ -34,15 +34,14 @@ public class Task extends Member implements Lane.Arrival {
     /** Only for a task that is periodic, or delayed from another thread. */
     private @Nullable Timing timing;
 
-    private boolean usesTimer;
     private byte leg;
 
     // Loop thread only.
     private boolean admitted;
     private @Nullable TimerHandle timer;
 
-    /** On its way from another thread, so that it has no timer yet for a cancellation to find. */
-    private volatile boolean arriving;
+    /** Whether a cancellation may have a timer or an offload to find. Not yet on the way from another thread. */
+    private volatile boolean mayWait;
 
     private volatile boolean over;
 
@@ -60,7 +59,7 @@ public class Task extends Member implements Lane.Arrival {
         Worker owner = worker;
         if (owner != null && owner.group.loop.inLoop()) {
             retire();
-        } else if (owner != null && usesTimer && !arriving) {
+        } else if (owner != null && mayWait) {
             if (owner.isOffloading()) {
                 OffloadQueue.exemptCurrentRun();
             }
@@ -133,13 +132,12 @@ public class Task extends Member implements Lane.Arrival {
     }
 
     /** On the submitting thread, before the task is published. */
-    final void assign(Worker owner, long delayNanos, @Nullable Timing when) {
+    final void assign(Worker owner, @Nullable Timing when) {
         if (worker != null) {
             throw new IllegalStateException("This task has been scheduled before. Make a new Task each time.");
         }
         worker = owner;
         timing = when;
-        usesTimer = delayNanos > 0 || when != null || owner.group.phase == Phase.TIMERS || owner.isOffloading();
         if (body != null && !owner.isOffloading()) {
             body = owner.group.port.observe("schedule", body, owner.site);
         }
@@ -147,15 +145,9 @@ public class Task extends Member implements Lane.Arrival {
 
     final void willArrive() {
         leg = ARRIVING;
-        if (usesTimer) {
-            arriving = true;
-        }
     }
 
     private void arrive(Worker owner) {
-        if (usesTimer) {
-            arriving = false;
-        }
         admit(owner, timing == null ? 0 : timing.delayNanos);
     }
 
@@ -164,6 +156,9 @@ public class Task extends Member implements Lane.Arrival {
     }
 
     final void admit(Worker owner, long delayNanos) {
+        if (delayNanos > 0 || timing != null || owner.group.phase == Phase.TIMERS || owner.isOffloading()) {
+            mayWait = true;
+        }
         admitted = true;
         owner.group.taskAdmitted();
         if (delayNanos <= 0) {

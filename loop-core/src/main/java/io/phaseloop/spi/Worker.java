@@ -102,7 +102,7 @@ public final class Worker extends Member {
     }
 
     private boolean submit(Task task, long delayNanos, @Nullable Timing timing) {
-        task.assign(this, delayNanos, timing);
+        task.assign(this, timing);
         boolean accepted = !isDisposed() && !isDraining() && enter(task, delayNanos, timing);
         if (!accepted) {
             task.refuse();

@@ -137,12 +137,15 @@ public final class Bridges {
             if (signal != null) {
                 abortListener = signal.onAbort(this::abort);
             }
-            bridge = begin("pending CompletionStage", Wait.STAGE, this);
             Runnable completion = binder.bind("Promise.from", () -> finish(requireNonNull(stageOutcome)));
             var unused = stage.whenComplete((value, failure) -> {
                 stageOutcome = Settled.ofStage(value, failure);
                 thread.deliver(completion);
             });
+            // The queued outcome of a finished stage needs no bridge, unless a test tool wants to know of the wait.
+            if (stageOutcome == null || binder.isObserved()) {
+                bridge = begin("pending CompletionStage", Wait.STAGE, this);
+            }
         }
 
         @Override

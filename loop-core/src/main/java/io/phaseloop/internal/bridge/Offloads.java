@@ -85,7 +85,6 @@ public final class Offloads {
     /** Work for a loop that is gone must not go on occupying a pool that others share. */
     public void abandon() {
         interruptible().forEach(Job::close);
-        pools.close();
     }
 
     private synchronized List<Job<?>> interruptible() {

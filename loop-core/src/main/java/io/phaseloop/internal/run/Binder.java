@@ -43,8 +43,8 @@ public final class Binder {
 
     /** Loop thread only. For a Node-named method. */
     public Runnable bind(String kind, Runnable callback) {
-        Binding binding = capture(kind);
-        return binding == null ? callback : new Bound(binding.context, binding.origin, callback);
+        AsyncLocal.Snapshot values = threadState.values;
+        return values == null && !takesSlowPath ? callback : new Bound(context(values), origin(kind), callback);
     }
 
     /** Loop thread only. For a callback that is registered now and queued later. Null if there is nothing to keep. */
@@ -90,6 +90,11 @@ public final class Binder {
         }
         Origin origin = slowOrigin(kind, fallback);
         return origin == null && carrier == null ? task : new Bound(null, origin, task);
+    }
+
+    /** Any thread. Whether the loop has listeners. */
+    public boolean isObserved() {
+        return listeners.exist();
     }
 
     /** Any thread. Null without listeners. */
@@ -149,29 +154,35 @@ public final class Binder {
     }
 
     private final class Bound implements Droppable {
-        /** Null for a scheduler's task, whose failure is its scheduler's business. */
-        private final @Nullable Context context;
+        /** False for a scheduler's task, whose failure is its scheduler's business. */
+        private final boolean hasContext;
+
+        // Copied out of the context, which then need not be allocated.
+        private final AsyncLocal.@Nullable Snapshot values;
+        private final ContextCarrier.@Nullable Captured carried;
 
         private final @Nullable Origin origin;
         private final Runnable callback;
 
         Bound(@Nullable Context context, @Nullable Origin origin, Runnable callback) {
-            this.context = context;
+            this.hasContext = context != null;
+            this.values = context == null ? null : context.values();
+            this.carried = context == null ? null : context.carried();
             this.origin = origin;
             this.callback = callback;
         }
 
         @Override
         public void run() {
-            if (context == null) {
+            if (!hasContext) {
                 // What it leaves in the carried state must not become that of the next request.
-                context(null).runCarried(this, Bound::runObserved);
+                Context.runCarried(context(null).carried(), this, Bound::runObserved);
                 return;
             }
             AsyncLocal.Snapshot outer = threadState.values;
-            threadState.values = context.values();
+            threadState.values = values;
             try {
-                context.runCarried(this, Bound::runReporting);
+                Context.runCarried(carried, this, Bound::runReporting);
             } finally {
                 threadState.values = outer;
             }

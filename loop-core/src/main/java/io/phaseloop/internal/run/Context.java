@@ -21,7 +21,7 @@ record Context(AsyncLocal.@Nullable Snapshot values, ContextCarrier.@Nullable Ca
     public void run(Runnable action) {
         AsyncLocal.Snapshot outer = ThreadState.swapValues(values);
         try {
-            runCarried(action, Runnable::run);
+            runCarried(carried, action, Runnable::run);
         } finally {
             ThreadState.swapValues(outer);
         }
@@ -33,7 +33,7 @@ record Context(AsyncLocal.@Nullable Snapshot values, ContextCarrier.@Nullable Ca
     }
 
     /** Runs the step on its subject with the carried state. In two parts, so that no caller allocates. */
-    <T> void runCarried(T subject, Consumer<T> step) {
+    static <T> void runCarried(ContextCarrier.@Nullable Captured carried, T subject, Consumer<T> step) {
         if (carried == null) {
             step.accept(subject);
             return;

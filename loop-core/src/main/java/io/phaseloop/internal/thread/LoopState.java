@@ -187,9 +187,9 @@ public final class LoopState {
         }
     }
 
-    /** Loop thread only. */
+    /** Loop thread only. It publishes nothing else, so it needs no fence. */
     public void addDelays(int change) {
-        delays.setRelease(delays.getPlain() + change);
+        delays.setOpaque(delays.getPlain() + change);
     }
 
     public boolean hasDelays() {
