@@ -119,7 +119,9 @@ final class LimitedPrograms {
                 new TcpServer(loop).listen(0).unref();
                 long before = openDescriptors();
                 faults(loop, port, file);
-                loop.onceBeforeExit(() -> System.out.println("leaked while running: " + (openDescriptors() - before)));
+                // The JDK gives up the descriptor of a closed channel in its selector's next poll.
+                loop.onceBeforeExit(() -> loop.setImmediate(
+                        () -> System.out.println("leaked while running: " + (openDescriptors() - before))));
             });
             // Left open: by a loop that runs dry, and by one that is aborted.
             PhaseLoop.run(loop -> {
