@@ -119,9 +119,10 @@ final class LimitedPrograms {
                 new TcpServer(loop).listen(0).unref();
                 long before = openDescriptors();
                 faults(loop, port, file);
-                // The JDK gives up the descriptor of a closed channel in its selector's next poll.
-                loop.onceBeforeExit(() -> loop.setImmediate(
-                        () -> System.out.println("leaked while running: " + (openDescriptors() - before))));
+                // A lingering socket does not keep the loop alive. It reads its peer's end in one more poll phase, and
+                // the JDK gives up its descriptor in the next.
+                Runnable report = () -> System.out.println("leaked while running: " + (openDescriptors() - before));
+                loop.onceBeforeExit(() -> loop.setImmediate(() -> loop.setImmediate(report)));
             });
             // Left open: by a loop that runs dry, and by one that is aborted.
             PhaseLoop.run(loop -> {
