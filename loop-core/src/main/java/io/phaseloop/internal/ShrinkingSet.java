@@ -3,7 +3,6 @@ package io.phaseloop.internal;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** A set in order of insertion that gives its table back after a burst, as the JDK's never do. Not thread-safe. */
 public final class ShrinkingSet<T> {
@@ -25,15 +24,6 @@ public final class ShrinkingSet<T> {
             peak = members.size();
         }
         return removed;
-    }
-
-    public boolean contains(T member) {
-        return members.contains(member);
-    }
-
-    /** The oldest member, if there is one. */
-    public @Nullable T first() {
-        return members.isEmpty() ? null : members.iterator().next();
     }
 
     public int size() {
